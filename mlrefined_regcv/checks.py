@@ -1,0 +1,118 @@
+"""Checks on arguments, with messages that say what was found and what to do."""
+
+import inspect
+import math
+import numbers
+import warnings
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+MEMORY_LIMIT = 2e9  # bytes in any one table of numbers
+
+
+class SweepWarning(UserWarning):
+    """A result was computed, but there is a reason to doubt it."""
+
+
+def warn(message: str) -> None:
+    """Issue a `SweepWarning` that points at the user's line, not at ours."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith(f"{__package__}."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, SweepWarning, stacklevel=level)
+
+
+def whole_number(name: str, value: Any, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise TypeError(f"{name} must be a whole number, but is {value!r}.")
+    if int(value) < least:
+        raise ValueError(f"{name} must be at least {least}, but is {value}.")
+    return int(value)
+
+
+def real_number(name: str, value: Any, *, positive: bool = False, below: float = math.inf) -> float:
+    """Require 0 ≤ value < below, and value > 0 too if `positive`."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a number, but is {value!r}.")
+    if not 0 <= float(value) < below or (positive and value == 0):
+        low = "above 0" if positive else "at least 0"
+        high = "finite" if below == math.inf else f"below {below:g}"
+        raise ValueError(f"{name} must be {low} and {high}, but is {value}.")
+    return float(value)
+
+
+def random_state(seed: int) -> np.random.RandomState:
+    """`RandomState` is the one generator whose draws numpy promises never to change."""
+    return np.random.RandomState(whole_number("seed", seed, least=0))
+
+
+def instance(name: str, value: Any, example: str, *methods: str) -> None:
+    """Require an object, not its class, that has all of `methods`."""
+    if isinstance(value, type):
+        raise TypeError(f"{name} is the class {value.__name__}. Call it: {value.__name__}(...).")
+    if not all(callable(getattr(value, method, None)) for method in methods):
+        raise TypeError(f"{name} must be something like {example}, but is {value!r}.")
+
+
+def one_number(name: str, function: Callable[..., Any], *arguments: Any) -> None:
+    """Try a user's function once, and require a single number back."""
+    result = function(*arguments)
+    if np.ndim(result) != 0 or np.asarray(result).dtype.kind not in "biuf":
+        found = f"shape {np.shape(result)}" if np.ndim(result) else repr(result)
+        raise ValueError(f"{name} must return one number, but returned {found}. Sum or average it.")
+
+
+def fits_in_memory(what: str, count: int) -> None:
+    """Refuse a table of `count` numbers before any of it is made."""
+    if 8 * count > int(MEMORY_LIMIT):
+        size = f"{8 * count / 1e9:,.1f} GB" if count < 1e24 else "over 10¹⁵ GB"
+        raise ValueError(
+            f"{what} would take {size}, and the limit is {MEMORY_LIMIT / 1e9:g} GB. "
+            "Ask for a smaller model or use fewer rows."
+        )
+
+
+def numbers_in(name: str, values: ArrayLike) -> Array:
+    """`values` as finite floats; else an error that names the first bad row."""
+    if np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked entries. Remove those rows or fill them in.")
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} has rows of different lengths. Make them equal.") from None
+    if array.ndim == 0 and array.dtype.kind not in "biuf":
+        raise TypeError(f"{name} must be a list or array of numbers, but is {values!r}.")
+    array = np.atleast_1d(array)
+    if array.dtype.kind not in "biuf":
+        for place, value in np.ndenumerate(array):
+            if not isinstance(value, numbers.Real | np.bool_):
+                raise ValueError(f"{name} must hold numbers, but {_at(place)} is {str(value)!r}.")
+    array = array.astype(float, copy=False)
+    if not np.isfinite(array).all():
+        place = tuple(np.argwhere(~np.isfinite(array))[0])
+        raise ValueError(f"{name} is {array[place]} at {_at(place)}. Remove it or fill it in.")
+    return array
+
+
+def _at(place: tuple[int, ...]) -> str:
+    return ", ".join(f"{axis} {at}" for axis, at in zip(("row", "column"), place, strict=False))
+
+
+def lambda_grid(lambdas: ArrayLike) -> Array:
+    """The values of λ, largest first."""
+    values = numbers_in("lambdas", lambdas)
+    if values.ndim != 1 or values.size == 0:
+        raise ValueError(
+            f"lambdas must be a flat list of one or more values, but has shape {values.shape}. "
+            "Try np.geomspace(10, 1e-6, 50)."
+        )
+    if values.min() < 0:
+        raise ValueError(
+            f"lambdas is {values.min():g} at row {values.argmin()}, but λ cannot be negative."
+        )
+    return np.sort(values)[::-1].copy()

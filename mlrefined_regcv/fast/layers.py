@@ -1,0 +1,61 @@
+"""Backpropagation by hand, and the scores of many one-layer models in one product."""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from ..checks import Array
+from ..networks import Layers
+from .losses import Formulas
+
+Matrices: TypeAlias = list[tuple[Array, Array]]
+
+
+def _product(left: Array, right: Array) -> Array:
+    """`left @ right`. With an inner size of 1, numpy multiplies far sooner than it `matmul`s."""
+    if left.shape[-1] > 1:
+        return left @ right
+    return left * right if right.ndim == 2 else np.einsum("...ik,...kj->...ij", left, right)
+
+
+def forward(layers: Layers, matrices: Matrices, x: Array) -> list[Array]:
+    """The input and every layer's output. The last is `layers.scores`, to the last bit."""
+    outputs = [x]
+    for (weights, bias), activation in zip(matrices, layers.activations, strict=True):
+        x = _product(x, weights)
+        x += bias
+        if activation == "tanh":
+            np.tanh(x, out=x)
+        elif activation == "relu":
+            np.maximum(x, 0, out=x)
+        outputs.append(x)
+    return outputs
+
+
+def backward(layers: Layers, matrices: Matrices, outputs: list[Array], slope: Array) -> Array:
+    """The gradient with respect to θ, from the slope with respect to the scores."""
+    by_weights, by_bias = [], []
+    for depth in reversed(range(len(matrices))):
+        if layers.activations[depth] == "tanh":
+            slope *= 1 - np.square(outputs[depth + 1])
+        elif layers.activations[depth] == "relu":
+            slope *= outputs[depth + 1] > 0
+        by_weights.append((outputs[depth].swapaxes(-1, -2) @ slope).reshape(*slope.shape[:-2], -1))
+        by_bias.append(np.einsum("...ij->...j", slope))
+        if depth > 0:
+            slope = _product(slope, matrices[depth][0].swapaxes(-1, -2))
+    return np.concatenate(by_weights[::-1] + by_bias[::-1], axis=-1)
+
+
+def mean_losses(layers: Layers, loss: Formulas, thetas: Array, x: Array, targets: Array) -> Array:
+    """The mean loss of each row of `thetas`, for a model with a single layer."""
+    [(weights, bias)] = layers.matrices(thetas)
+    models, units, outputs = weights.shape
+    stacked = weights.swapaxes(1, 2).reshape(models * outputs, units)
+    block = max(64, 40_000 // len(stacked))  # rows at a time, so that the scores stay in cache
+    total = np.zeros(models)
+    for at in range(0, len(x), block):
+        scores = (stacked @ x[at : at + block].T).reshape(models, outputs, -1).swapaxes(1, 2)
+        scores += bias
+        total += loss.total(targets[at : at + block], scores)
+    return total / len(x)

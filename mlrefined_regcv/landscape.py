@@ -1,0 +1,64 @@
+"""The training cost along a route through weight space, so that it can be drawn over one axis.
+
+Distance along the route is how far the scores on the training points have moved. Distance
+between the weights themselves would give nearly the whole axis to the last, wildest models.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from .checks import Array
+from .sweep import Sweep
+
+
+class Route(NamedTuple):
+    """The cost at positions from 0 to 1, and the positions of each sweep's chosen models."""
+
+    position: Array
+    cost: Array
+    stops: list[Array]
+
+
+def training_costs(sweep: Sweep, thetas: Sequence[Array] | Array) -> Array:
+    """The mean training loss of each θ, whatever metric the sweep reports."""
+    problem = sweep._problem
+    train = problem.train
+    return np.array([problem.loss(train.targets, problem.scores(theta, train)) for theta in thetas])
+
+
+def route(sweeps: Sequence[Sweep], indices: Sequence[Array]) -> Route:
+    """Straight lines from model to model. One sweep is carried on past its last model.
+
+    For two: along the first, straight across to the end of the second, and back along that one.
+    """
+    first = sweeps[0]
+    corners = [first._theta(k) for k in indices[0]]
+    if len(sweeps) == 1:
+        corners.append(_beyond(first, corners))
+    else:
+        corners += [sweeps[1]._theta(k) for k in indices[1][::-1]]
+
+    thetas, corner_at = [corners[0]], [0]
+    for leg, (start, end) in enumerate(pairwise(corners), start=1):
+        pieces = 60 if leg == len(indices[0]) else max(2, 200 // len(corners))
+        thetas += list(np.linspace(start, end, pieces + 1)[1:])
+        corner_at.append(len(thetas) - 1)
+    scores = (first._problem.scores(theta, first._problem.train) for theta in thetas)
+    position = np.cumsum([0, *(np.linalg.norm(b - a) for a, b in pairwise(scores))])
+    position = position / (position[-1] or 1)
+    there, back = np.split(position[corner_at], [len(indices[0])])
+    return Route(position, training_costs(first, thetas), [there, back[::-1]][: len(sweeps)])
+
+
+def _beyond(sweep: Sweep, corners: list[Array]) -> Array:
+    """Keep going in the last direction, until the cost has climbed a quarter of the way back."""
+    end = corners[-1]
+    direction = end - next((c for c in corners[::-1] if not np.allclose(c, end, 1e-3, 0)), end)
+    top, bottom = training_costs(sweep, [corners[0], end])
+    trials = end + np.geomspace(1e-2, 1e5, 160)[:, None] * direction
+    with np.errstate(all="ignore"):
+        climbed = training_costs(sweep, trials) > bottom + (top - bottom) / 4
+    return trials[climbed.argmax()]

@@ -1,0 +1,138 @@
+"""Neural networks: models whose units have weights of their own."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from itertools import pairwise
+
+import autograd.numpy as anp
+import numpy as np
+
+from . import checks
+from .checks import Array
+
+
+def relu(a: Array) -> Array:
+    return a * (a > 0)
+
+
+def identity(a: Array) -> Array:
+    return a
+
+
+ACTIVATIONS = {"tanh": anp.tanh, "relu": relu, "identity": identity}
+
+
+class Layers:
+    """A stack of layers, with all its parameters in one flat vector θ.
+
+    θ holds each layer's weight matrix in turn, and then each layer's biases, so that the
+    weights that a regularizer sees are simply `theta[:n_weights]`.
+    """
+
+    def __init__(self, sizes: Sequence[int], activations: Sequence[str], spread: float) -> None:
+        self.shapes = list(pairwise(sizes))
+        self.activations = list(activations)
+        self.spread = spread
+        self.n_weights = sum(rows * columns for rows, columns in self.shapes)
+        self.size = self.n_weights + sum(sizes[1:])
+
+    def start(self, rng: np.random.RandomState, output_bias: Array) -> Array:
+        """Random weights, with an output layer so small that the fit starts nearly flat."""
+        theta = np.zeros(self.size)
+        layers = self.matrices(theta)
+        for depth, (weights, bias) in enumerate(layers[:-1]):
+            deviation = (self.spread if depth == 0 else 1) / np.sqrt(len(weights))
+            weights[:] = deviation * rng.normal(size=weights.shape)
+            bias[:] = deviation * rng.normal(size=bias.shape)
+        weights, bias = layers[-1]
+        if len(layers) > 1:  # with no hidden layer there is no symmetry to break
+            weights[:] = rng.normal(size=weights.shape) / (3 * np.sqrt(len(weights)))
+        bias[:] = output_bias
+        return theta
+
+    def matrices(self, theta: Array) -> list[tuple[Array, Array]]:
+        """Each layer's weights and biases, as views. Leading axes of θ are kept."""
+        layers, at_weight, at_bias = [], 0, self.n_weights
+        for rows, columns in self.shapes:
+            weights = theta[..., at_weight : at_weight + rows * columns]
+            bias = theta[..., None, at_bias : at_bias + columns]
+            layers.append((weights.reshape(theta.shape[:-1] + (rows, columns)), bias))
+            at_weight, at_bias = at_weight + rows * columns, at_bias + columns
+        return layers
+
+    def unpack(self, theta: Array) -> tuple[Array, Array]:
+        """The weights and the biases. One layer with several outputs keeps its matrix shape."""
+        weights, bias = theta[: self.n_weights], theta[self.n_weights :]
+        is_matrix = len(self.shapes) == 1 and len(bias) > 1
+        return (weights.reshape(self.shapes[0]) if is_matrix else weights), bias
+
+    def scores(self, theta: Array, x: Array, layers: slice = slice(None)) -> Array:
+        """The forward pass, written plainly so that autograd can differentiate it."""
+        stack = list(zip(self.matrices(theta), self.activations, strict=True))
+        for (weights, bias), activation in stack[layers]:
+            x = ACTIVATIONS[activation](x @ weights + bias)
+        return x
+
+
+@dataclass(frozen=True)
+class Network:
+    """A fully connected network with a linear output layer.
+
+    Args:
+        hidden: The number of units in each hidden layer.
+        activation: "tanh" or "relu".
+        spread: The first layer's weights and biases start with standard deviation
+            spread / √inputs. Later hidden layers use 1 / √fan-in, and the output a third of that.
+
+    A sweep's `weights()` are all the layers' matrices, flattened in order; `bias()` likewise.
+
+    >>> run = rc.early_stopping(rc.Network((30,)), rc.split(*rc.noisy_sinusoid()), steps=500)
+    >>> run.weights().shape, run.bias().shape
+    ((60,), (31,))
+    """
+
+    hidden: Sequence[int] = (30,)
+    _: KW_ONLY
+    activation: str = "tanh"
+    spread: float = 2.0
+
+    def __post_init__(self) -> None:
+        if np.ndim(self.hidden) != 1:
+            raise TypeError(f"hidden must list layer sizes, like (30,), but is {self.hidden!r}.")
+        if len(self.hidden) == 0:
+            raise ValueError("hidden is empty. For a model with no hidden layer use rc.Linear().")
+        sizes = tuple(checks.whole_number("Each size in hidden", size) for size in self.hidden)
+        object.__setattr__(self, "hidden", sizes)
+        if self.activation not in ("tanh", "relu"):
+            raise ValueError(f'activation must be "tanh" or "relu", but is {self.activation!r}.')
+        checks.real_number("spread", self.spread, positive=True)
+
+    def _layers(self, n_inputs: int, n_outputs: int) -> Layers:
+        activations = [self.activation] * len(self.hidden) + ["identity"]
+        return Layers([n_inputs, *self.hidden, n_outputs], activations, self.spread)
+
+
+@dataclass(frozen=True)
+class Autoencoder(Network):
+    """A network that squeezes each point into `code` numbers and then rebuilds it.
+
+    The encoder has the `hidden` layers, and the decoder the same in reverse. The code is linear.
+    Split the data with no targets: `rc.split(x)`.
+
+    >>> x, _ = rc.noisy_rings(30)
+    >>> model = rc.Autoencoder((5,), code=1)
+    >>> rc.regularization_path(model, rc.split(x), [0.1]).predict(x).shape
+    (30, 2)
+    """
+
+    _: KW_ONLY
+    code: int = 1
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        checks.whole_number("code", self.code)
+
+    def _layers(self, n_inputs: int, n_outputs: int) -> Layers:
+        half = [self.activation] * len(self.hidden) + ["identity"]
+        sizes = [n_inputs, *self.hidden, self.code, *reversed(self.hidden), n_outputs]
+        return Layers(sizes, half + half, self.spread)

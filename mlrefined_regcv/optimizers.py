@@ -1,0 +1,138 @@
+"""Optimizers. Each is a generator: given a cost and a start, it yields step after step."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import KW_ONLY, dataclass
+from itertools import count, islice
+from typing import TypeAlias
+
+import numpy as np
+from autograd import grad, hessian
+from numpy.typing import ArrayLike
+
+from . import checks
+from .checks import Array
+
+Cost: TypeAlias = Callable[[Array], float]
+
+TINY = 1e-8  # keeps a division by the gradient's size finite
+
+
+def gradient_of(cost: Cost) -> Callable[[Array], Array]:
+    """A cost's own quick gradient if it has one, and otherwise autograd's."""
+    return getattr(cost, "gradient", None) or grad(cost)
+
+
+@dataclass(frozen=True)
+class Optimizer:
+    """What the four optimizers share: a steplength, `iterate` and `run`."""
+
+    step_size: float
+
+    def __post_init__(self) -> None:
+        checks.real_number("step_size", self.step_size, positive=True)
+        for name in ("momentum", "decay"):
+            checks.real_number(name, getattr(self, name, 0), below=1)
+
+    def iterate(self, cost: Cost, w: Array) -> Iterator[Array]:
+        """Yield the weights after each step, without end."""
+        raise NotImplementedError
+
+    def run(self, cost: Cost, w: ArrayLike, steps: int) -> Array:
+        """The start `w` and the weights after each of `steps` steps, one row each."""
+        start = checks.numbers_in("w", w).reshape(np.shape(w))
+        steps = checks.whole_number("steps", steps, least=0)
+        checks.fits_in_memory(f"The weights of {steps:,} steps", steps * start.size)
+        return np.array([start, *islice(self.iterate(cost, start), steps)])
+
+
+@dataclass(frozen=True)
+class GradientDescent(Optimizer):
+    """Step against the gradient, plus `momentum` times the previous direction.
+
+    >>> rc.GradientDescent(0.25).run(lambda w: w**2, 8.0, steps=3)
+    array([8., 4., 2., 1.])
+    """
+
+    step_size: float = 0.01
+    _: KW_ONLY
+    momentum: float = 0.0
+
+    def iterate(self, cost: Cost, w: Array) -> Iterator[Array]:
+        gradient = gradient_of(cost)
+        direction = np.zeros_like(w)
+        while True:
+            direction = self.momentum * direction + gradient(w)
+            w = w - self.step_size * direction
+            yield w
+
+
+@dataclass(frozen=True)
+class RMSprop(Optimizer):
+    """Divide each weight's gradient by its recent root mean square, which fades by `decay`.
+
+    >>> rc.RMSprop(0.5, decay=0).run(lambda w: w**2, 8.0, steps=2).round(6)
+    array([8. , 7.5, 7. ])
+    """
+
+    step_size: float = 0.01
+    _: KW_ONLY
+    decay: float = 0.9
+
+    def iterate(self, cost: Cost, w: Array) -> Iterator[Array]:
+        gradient = gradient_of(cost)
+        square = np.zeros_like(w)
+        while True:
+            slope = gradient(w)
+            square = self.decay * square + (1 - self.decay) * slope**2
+            w = w - self.step_size * slope / (np.sqrt(square) + TINY)
+            yield w
+
+
+@dataclass(frozen=True)
+class Adam(Optimizer):
+    """RMSprop with momentum, both averages corrected for having started at zero.
+
+    >>> rc.Adam(0.5).run(lambda w: w**2, 8.0, steps=1).round(6)
+    array([8. , 7.5])
+    """
+
+    step_size: float = 0.01
+    _: KW_ONLY
+    momentum: float = 0.9
+    decay: float = 0.999
+
+    def iterate(self, cost: Cost, w: Array) -> Iterator[Array]:
+        gradient = gradient_of(cost)
+        mean, square = np.zeros_like(w), np.zeros_like(w)
+        for step in count(1):
+            slope = gradient(w)
+            mean = self.momentum * mean + (1 - self.momentum) * slope
+            square = self.decay * square + (1 - self.decay) * slope**2
+            size = np.sqrt(square / (1 - self.decay**step)) + TINY
+            w = w - self.step_size / (1 - self.momentum**step) * mean / size
+            yield w
+
+
+@dataclass(frozen=True)
+class Newton(Optimizer):
+    """Jump to the bottom of the quadratic that matches the cost's slope and curvature.
+
+    Negative curvature is taken as positive, so that the jump points downhill, and directions
+    with no curvature are left alone. On least squares with fixed units, one step is the minimum.
+
+    >>> rc.Newton().run(lambda w: (w - 3) ** 2, 8.0, steps=1)
+    array([8., 3.])
+    """
+
+    step_size: float = 1.0
+
+    def iterate(self, cost: Cost, w: Array) -> Iterator[Array]:
+        checks.fits_in_memory(f"Newton's Hessian for {w.size:,} weights", w.size**2)
+        gradient, curvature = gradient_of(cost), hessian(cost)
+        while True:
+            bend, axes = np.linalg.eigh(np.nan_to_num(curvature(w)).reshape(w.size, w.size))
+            curved = np.abs(bend) > 1e-15 * np.abs(bend).max()
+            bend, axes = np.abs(bend[curved]), axes[:, curved]
+            jump = axes @ (axes.T @ np.ravel(gradient(w)) / bend)
+            w = w - self.step_size * jump.reshape(np.shape(w))
+            yield w

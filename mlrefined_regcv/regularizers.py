@@ -1,0 +1,45 @@
+"""Regularizers: functions h of the non-bias weights that are lowest for simple models."""
+
+from dataclasses import dataclass
+
+import autograd.numpy as anp
+
+from .checks import Array
+
+
+@dataclass(frozen=True)
+class L2:
+    """The squared ℓ₂ norm, Σ w². It pulls toward the origin: small weights.
+
+    >>> float(rc.L2()([3, -4]))
+    25.0
+    """
+
+    def __call__(self, weights: Array) -> float:
+        return anp.sum(anp.square(weights))
+
+
+@dataclass(frozen=True)
+class L1:
+    """The ℓ₁ norm, Σ abs(w). It pulls toward the axes: many weights exactly zero.
+
+    >>> float(rc.L1()([3, -4]))
+    7.0
+    """
+
+    def __call__(self, weights: Array) -> float:
+        return anp.sum(anp.abs(weights))
+
+
+@dataclass(frozen=True)
+class TotalVariation:
+    """Σ abs(wₙ₊₁ − wₙ). It pulls neighbours together: runs of exactly equal weights.
+
+    With several outputs, each output's weights form their own sequence.
+
+    >>> float(rc.TotalVariation()([3, 3, 5, 4]))
+    3.0
+    """
+
+    def __call__(self, weights: Array) -> float:
+        return anp.sum(anp.abs(anp.subtract(weights[1:], weights[:-1])))

@@ -1,0 +1,75 @@
+"""A change of variables that lets two kinds of solver, ℓ₂ and ℓ₁, serve every built-in penalty."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..checks import Array
+
+ROUNDING = 1e-13  # a column that shrinks by this factor on centring was constant
+
+
+class Solution(NamedTuple):
+    """The answer for the next few λ: coefficients of shape (λ, free + penalized, outputs)."""
+
+    coefficients: Array
+    converged: Array | list[bool]
+
+
+class Design:
+    """The units, rewritten as `free` columns and `penalized` columns orthogonal to them.
+
+    The bias is a free column of ones. For total variation the unknowns become the differences
+    between neighbouring weights, so the penalty is their ℓ₁ norm; the weights' common level is
+    then a second free column. Free columns have mean square 1.
+    """
+
+    def __init__(self, units: Array, *, has_bias: bool, differences: bool) -> None:
+        ones = np.ones((len(units), 1))
+        self.has_bias, self.differences = has_bias, differences
+        self.level_size = 0.0
+        columns = units if self.has_bias else np.hstack([units, ones])
+        self.sizes = lengths(columns)  # before any cancellation: the scale of rounding errors
+        if self.differences:
+            columns = np.cumsum(columns[:, ::-1], axis=1)[:, ::-1]
+            self.sizes = np.sqrt(np.cumsum(self.sizes[::-1] ** 2))[::-1]
+        self.free = ones[:, : int(self.has_bias)]
+        self.means = columns.mean(axis=0) * self.has_bias
+        columns = columns - self.means
+
+        if self.differences:
+            level, columns = columns[:, :1], columns[:, 1:]
+            if lengths(level)[0] > ROUNDING * self.sizes[0]:  # bumps sum to 1, so theirs vanishes
+                self.level_size = float(np.sqrt(np.mean(level**2)))
+                self.free = np.hstack([ones, level / self.level_size])
+                self.overlaps = (self.free[:, 1:] * columns).mean(axis=0)  # same columns, same bits
+                columns = columns - np.outer(self.free[:, 1], self.overlaps)
+            self.sizes = self.sizes[1:]
+        columns[:, np.flatnonzero(lengths(columns) <= ROUNDING * self.sizes)] = 0
+        self.penalized = columns
+
+    def remove_free(self, targets: Array) -> tuple[Array, Array]:
+        """The free columns' least-squares coefficients, and what they leave unexplained."""
+        coefficients = self.free.T @ targets / len(targets)
+        return coefficients, targets - self.free @ coefficients
+
+    def thetas(self, coefficients: Array) -> Array:
+        """Back to the model's own weights and bias, one row per λ."""
+        count = len(coefficients)
+        if not self.has_bias:
+            return coefficients.reshape(count, -1)
+        n_free = self.free.shape[1]
+        free, weights = coefficients[:, :n_free], coefficients[:, n_free:]
+        if self.differences:
+            level = np.zeros_like(free[:, 0])
+            if self.level_size:
+                level = (free[:, 1] - self.overlaps @ weights) / self.level_size
+            weights = np.concatenate([level[:, None], weights], axis=1)
+        bias = free[:, 0] - self.means @ weights
+        if self.differences:
+            weights = np.cumsum(weights, axis=1)
+        return np.hstack([weights.reshape(count, -1), bias])
+
+
+def lengths(columns: Array) -> Array:
+    return np.sqrt(np.einsum("ij,ij->j", columns, columns))

@@ -1,0 +1,49 @@
+"""Least absolute deviations with ℓ₁, as a linear program for scipy's simplex solver.
+
+We pose the dual, which is the smaller: choose a force in [−1, 1] for each point to maximize
+y·forces, with |column·forces| at most Pλ for penalized columns and zero for free ones. The
+multipliers of those constraints are the weights, and are exactly zero where one is slack.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.optimize import linprog
+
+from ..checks import Array
+from .design import Design, Solution, lengths
+
+OPTIONS = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
+
+
+def solve(design: Design, targets: Array, lambdas: Array, max_steps: int) -> Iterator[Solution]:
+    level, rest = design.remove_free(targets)
+    for lam in lambdas:
+        fits = [_minimize(design, y, lam) for y in rest.T]
+        coefficients = np.column_stack([w for w, _ in fits])
+        coefficients[: len(level)] += level
+        yield Solution(coefficients[None], [all(met for _, met in fits)])
+
+
+def _minimize(design: Design, y: Array, lam: float) -> tuple[Array, bool]:
+    sizes, scale = lengths(design.penalized), np.abs(y).max() or 1.0
+    sizes[sizes == 0] = 1
+    rows, limits = (design.penalized / sizes).T, len(y) * lam / sizes
+    result = linprog(
+        -y / scale,
+        A_ub=np.vstack([rows, -rows]),
+        b_ub=np.tile(limits, 2),
+        A_eq=design.free.T,
+        b_eq=np.zeros(design.free.shape[1]),
+        bounds=(-1, 1),
+        method="highs-ds",
+        options=OPTIONS,
+    )
+    if not result.success:
+        return np.zeros(design.free.shape[1] + len(sizes)), False
+    upper, lower = np.split(result.ineqlin.marginals, 2)
+    free, weights = -scale * result.eqlin.marginals, scale * (lower - upper) / sizes
+    residual = y - design.free @ free - design.penalized @ weights
+    cost = np.abs(residual).sum() + len(y) * lam * np.abs(weights).sum()
+    gap = abs(cost + scale * result.fun)
+    return np.concatenate([free, weights]), bool(gap <= 1e-6 * cost + 1e-13 * scale)

@@ -1,0 +1,79 @@
+"""Softmax with ℓ₁, by proximal Newton steps.
+
+Each step replaces the loss by its quadratic approximation, keeps the ℓ₁ term as it is, and
+minimizes that exactly. Weights that the step sets to zero are exactly zero.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..checks import Array
+from ..fast.losses import probabilities, softmax_total
+from .curvature import TOLERANCE, backtrack, inverse_of, softmax_hessian
+from .design import Design, Solution
+
+
+def solve(design: Design, targets: Array, lambdas: Array, max_steps: int) -> Iterator[Solution]:
+    x = np.hstack([design.free, design.penalized])
+    penalized = np.repeat(np.arange(x.shape[1]) >= design.free.shape[1], targets.shape[1])
+    w = np.zeros(penalized.size)
+    for lam in lambdas:
+        w, converged = _minimize(x, targets, w, lam * penalized, min(max_steps, 300))
+        yield Solution(w.reshape(1, x.shape[1], -1), [converged])
+
+
+def _minimize(x: Array, targets: Array, w: Array, rates: Array, steps: int) -> tuple[Array, bool]:
+    def scores(w: Array) -> Array:
+        return x @ w.reshape(x.shape[1], -1)
+
+    def cost(w: Array) -> float:
+        return softmax_total(targets, scores(w)) / len(x) + rates @ np.abs(w)
+
+    value = cost(w)
+    for _ in range(steps):
+        chances = probabilities(scores(w))
+        gradient = (x.T @ (chances - targets)).ravel() / len(x)
+        moving = np.flatnonzero((w != 0) | (np.abs(gradient) > rates))
+        goal = w.copy()
+        hessian = softmax_hessian(x, chances, moving)
+        goal[moving] = _quadratic_minimum(hessian, gradient[moving], w[moving], rates[moving])
+        promise = gradient @ (w - goal) + rates @ (np.abs(w) - np.abs(goal))
+        if promise <= TOLERANCE * value:
+            return (goal if cost(goal) <= value * (1 + TOLERANCE) else w), bool(
+                promise >= -1e-7 * value
+            )
+        moved = backtrack(cost, w, value, goal - w, promise)
+        if moved is None:
+            return w, bool(promise <= 1e-7 * value)
+        w, value = moved
+    return w, False
+
+
+def _quadratic_minimum(hessian: Array, gradient: Array, start: Array, rates: Array) -> Array:
+    """Minimize ½dᵀHd + gᵀd + Σ rates·|w|, for w = start + d, by guessing the signs of w.
+
+    Solve with the signs held. If a weight would cross zero, stop there and pin it. If none would,
+    release the pinned weight that pulls hardest. When none pulls harder than its rate, finish.
+    """
+    w, signs, free = start.copy(), np.sign(start), rates == 0
+    for _ in range(20 * len(w)):
+        active = np.flatnonzero((signs != 0) | free)
+        if active.size:
+            slope = (gradient + hessian @ (w - start) + rates * signs)[active]
+            step = -inverse_of(hessian[np.ix_(active, active)])(slope)
+            shrinking = (step * signs[active] < 0) & ~free[active]
+            reach = np.where(shrinking, -w[active] / step, np.inf)
+            first = reach.argmin()
+            w[active] += min(reach[first], 1) * step
+            if reach[first] < 1:
+                w[active[first]] = signs[active[first]] = 0
+                if reach[first] == 0:  # just released and pinned again: only rounding is left
+                    break
+                continue
+        slope = gradient + hessian @ (w - start)
+        excess = np.where((signs != 0) | free, 0, np.abs(slope) - rates * (1 + 1e-9))
+        if excess.max() <= 0:
+            break
+        signs[excess.argmax()] = -np.sign(slope[excess.argmax()])
+    return w

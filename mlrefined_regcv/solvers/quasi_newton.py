@@ -1,0 +1,137 @@
+"""Everything else: networks, and a user's own model, loss or regularizer. Gradients only."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from autograd import value_and_grad
+from scipy.optimize import Bounds, minimize
+
+from ..checks import Array
+from ..fast.cost import training_cost
+from ..problem import Problem
+from ..regularizers import L1, L2, TotalVariation
+from .bfgs import Objective, bfgs
+from .penalty import Penalty
+
+DENSE_LIMIT = 500  # with more parameters, BFGS's square matrix costs more than it saves
+
+
+def solve(
+    problem: Problem, penalty: Penalty, lambdas: Array, max_steps: int, seed: int
+) -> Iterator[tuple[Array, bool]]:
+    theta = fresh = problem.start(seed)
+    for lam in lambdas:
+        search = Search(problem, penalty, lam, max_steps)
+        # A large λ switches a network's units off, and no gradient switches them on again.
+        # So a fresh start competes with the warm one.
+        starts = [theta] if problem.has_fixed_units or theta is fresh else [theta, fresh]
+        results = [search.minimize(start) for start in starts]
+        theta, converged = min(results, key=lambda result: search.objective(result[0])[0])
+        yield theta, converged
+
+
+class Search:
+    """The minimization at one λ."""
+
+    def __init__(self, problem: Problem, penalty: Penalty, lam: float, max_steps: int) -> None:
+        self.problem, self.penalty, self.lam, self.max_steps = problem, penalty, lam, max_steps
+        self.loss = training_cost(problem).value_and_gradient
+        self.count = problem.form.size if penalty.includes_bias else problem.form.n_weights
+        self.kind = type(penalty.regularizer)
+        # A network's valleys are long and nearly flat, and its minimum is only a local one.
+        self.tolerance = 1e-12 if problem.has_fixed_units else 1e-6
+
+    def objective(self, theta: Array) -> tuple[float, Array]:
+        value, gradient = self.loss(theta)
+        if self.kind is L2:
+            weights = theta[: self.count]
+            gradient[: self.count] += 2 * self.lam * weights
+            return value + self.lam * (weights @ weights), gradient
+        if self.lam == 0:
+            return value, gradient
+        extra, slope = value_and_grad(self.penalty.value, 1)(self.problem, theta)
+        # √(Σw²) and its like have no slope at zero. Zero is a valid subgradient there.
+        return value + self.lam * extra, gradient + self.lam * np.where(np.isnan(slope), 0, slope)
+
+    def minimize(self, theta: Array) -> tuple[Array, bool]:
+        kinked, small = (
+            self.kind in (L1, TotalVariation) and self.lam > 0,
+            len(theta) <= DENSE_LIMIT,
+        )
+        if kinked and not (small and self.problem.has_fixed_units):
+            return self._with_exact_zeros(theta)
+        if not small:
+            return self._limited_memory(self.objective, theta, None)
+        if self.problem.has_fixed_units:  # step off zero, where a kink would stall the search
+            theta = theta + 1e-6 * np.cos(np.arange(len(theta))) / self._unit_sizes()
+        theta, converged = bfgs(self.objective, theta, self.max_steps, self.tolerance)
+        return (self._with_exact_zeros(self._snapped(theta))[0] if kinked else theta), converged
+
+    def _unit_sizes(self) -> Array:
+        sizes = np.append(np.abs(self.problem.train.features).max(axis=0), 1)
+        return np.repeat(np.maximum(sizes, 1), self.problem.n_outputs)
+
+    def _snapped(self, theta: Array) -> Array:
+        """Round to zero each of the ℓ₁ terms that the cost cannot tell from zero."""
+        terms, ceiling = self._to_terms(theta), self.objective(theta)[0] * (1 + 1e-9)
+        for entry in np.flatnonzero(self._is_penalized()):
+            trial = terms.copy()
+            trial[entry] = 0
+            if self.objective(self._from_terms(trial))[0] <= ceiling:
+                terms = trial
+        return self._from_terms(terms)
+
+    def _with_exact_zeros(self, theta: Array) -> tuple[Array, bool]:
+        """Write each ℓ₁ term as plus − minus, both at least 0. A bound can be hit exactly."""
+        penalized, size = self._is_penalized(), len(theta)
+
+        def join(halves: Array) -> Array:
+            terms = halves[:size].copy()
+            terms[penalized] -= halves[size:]
+            return self._from_terms(terms)
+
+        def objective(halves: Array) -> tuple[float, Array]:
+            value, gradient = self.loss(join(halves))
+            if self.kind is TotalVariation:
+                weights = self.problem.form.unpack(gradient)[0]
+                gradient[: self.count] = np.cumsum(weights[::-1], axis=0)[::-1].ravel()
+            return value + rates @ halves, np.concatenate([gradient, -gradient[penalized]]) + rates
+
+        bounded = np.concatenate([penalized, np.ones(penalized.sum(), dtype=bool)])
+        rates, lower = self.lam * bounded, np.where(bounded, 0, -np.inf)
+        terms = self._to_terms(theta)
+        start = np.maximum(np.concatenate([terms, -terms[penalized]]), lower)
+        halves, converged = self._limited_memory(objective, start, Bounds(lower, np.inf))
+        return join(halves), converged
+
+    def _limited_memory(
+        self, objective: Objective, w: Array, bounds: Bounds | None
+    ) -> tuple[Array, bool]:
+        scale = abs(objective(w)[0]) or 1.0  # scipy's test is relative only for costs above 1
+
+        def scaled(w: Array) -> tuple[float, Array]:
+            value, gradient = objective(w)
+            return 1e3 * value / scale, 1e3 * gradient / scale
+
+        options = {"maxiter": self.max_steps, "maxfun": np.inf, "maxls": 60, "gtol": 0}
+        options["ftol"] = self.tolerance / 30
+        result = minimize(scaled, w, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+        return result.x, bool(result.status != 1 and np.isfinite(result.fun))
+
+    def _is_penalized(self) -> Array:
+        """Which terms count in the ℓ₁ norm. Total variation leaves the first weight free."""
+        entries = np.arange(self.problem.form.size)
+        first = np.size(self.problem.form.unpack(entries)[0][:1]) * (self.kind is TotalVariation)
+        return (entries >= first) & (entries < self.count)
+
+    def _to_terms(self, theta: Array) -> Array:
+        if self.kind is not TotalVariation:
+            return theta
+        weights, bias = self.problem.form.unpack(theta)
+        return np.append(np.diff(weights, axis=0, prepend=0), bias)
+
+    def _from_terms(self, terms: Array) -> Array:
+        if self.kind is not TotalVariation:
+            return terms
+        differences, bias = self.problem.form.unpack(terms)
+        return np.append(np.cumsum(differences, axis=0), bias)

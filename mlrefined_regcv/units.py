@@ -1,0 +1,151 @@
+"""Models whose units are fixed: bias + units(x) @ weights.
+
+Only the outer weights are tuned, so every built-in cost on these models is convex.
+"""
+
+import itertools
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from . import checks
+from .checks import Array
+
+
+class FixedUnits:
+    """What the built-in models of this file have in common."""
+
+    def count_units(self, n_inputs: int) -> int:
+        raise NotImplementedError
+
+    def place_units(self, x_train: Array) -> Callable[[Array], Array]:
+        """The function from inputs to units. Units that have a position take it from `x_train`."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Linear(FixedUnits):
+    """The inputs themselves are the units: w₀ + w₁x₁ + … + w_N x_N.
+
+    >>> data = rc.split([0, 1, 2, 3], [1, 3, 5, 7], validation=[3])
+    >>> rc.regularization_path(rc.Linear(), data, [0]).predict([10]).round(6)
+    array([21.])
+    """
+
+    def count_units(self, n_inputs: int) -> int:
+        return n_inputs
+
+    def place_units(self, x_train: Array) -> Callable[[Array], Array]:
+        return np.asarray
+
+
+@dataclass(frozen=True)
+class Polynomial(FixedUnits):
+    """Every product of up to `degree` inputs, lowest degree first.
+
+    One input gives x, x², …; two inputs at degree 2 give x₁, x₂, x₁², x₁x₂, x₂².
+
+    >>> data = rc.split([0, 1, 2, 3], [0, 1, 4, 9], validation=[3])
+    >>> rc.regularization_path(rc.Polynomial(2), data, [0]).predict([10]).round(6)
+    array([100.])
+    """
+
+    degree: int
+
+    def __post_init__(self) -> None:
+        checks.whole_number("degree", self.degree)
+
+    def count_units(self, n_inputs: int) -> int:
+        return math.comb(n_inputs + self.degree, n_inputs) - 1
+
+    def place_units(self, x_train: Array) -> Callable[[Array], Array]:
+        return partial(powers, self.degree)
+
+
+@dataclass(frozen=True)
+class Sines(FixedUnits):
+    """sin(x), cos(x), sin(2x), cos(2x), … for each input: two units per frequency.
+
+    >>> data = rc.split(*rc.noisy_sinusoid())
+    >>> rc.regularization_path(rc.Sines(3), data, [0.1]).weights().shape
+    (6,)
+    """
+
+    frequencies: int
+
+    def __post_init__(self) -> None:
+        checks.whole_number("frequencies", self.frequencies)
+
+    def count_units(self, n_inputs: int) -> int:
+        return 2 * self.frequencies * n_inputs
+
+    def place_units(self, x_train: Array) -> Callable[[Array], Array]:
+        return partial(waves, self.frequencies)
+
+
+@dataclass(frozen=True)
+class _Counted(FixedUnits):
+    count: int
+
+    def __post_init__(self) -> None:
+        checks.whole_number("count", self.count)
+
+    def count_units(self, n_inputs: int) -> int:
+        return self.count * n_inputs
+
+
+class Stumps(_Counted):
+    """`count` steps per input: each unit is 0 up to its threshold and 1 beyond.
+
+    The thresholds are evenly spaced quantiles of the input's distinct training values.
+
+    >>> data = rc.split([0, 1, 2, 3, 4], [5, 5, 8, 8, 8], validation=[4])
+    >>> rc.regularization_path(rc.Stumps(1), data, [0]).predict([1.4, 1.6]).round(6)
+    array([5., 8.])
+    """
+
+    def place_units(self, x_train: Array) -> Callable[[Array], Array]:
+        levels = np.linspace(0, 1, self.count + 2)[1:-1]
+        return partial(steps, np.array([np.quantile(np.unique(x), levels) for x in x_train.T]))
+
+
+class Bumps(_Counted):
+    """`count` flat-topped bumps per input, side by side: each unit is 1 in its bin, else 0.
+
+    The bins divide the training range evenly, and the outer two carry on beyond it. Neighbouring
+    weights belong to neighbouring bins, which is what `TotalVariation` needs.
+
+    >>> data = rc.split([0, 1, 2, 3, 4], [0, 0.2, 1, 1.2, 1], validation=[4])
+    >>> path = rc.regularization_path(rc.Bumps(4), data, [0.2], regularizer=rc.TotalVariation())
+    >>> path.predict([0, 1, 2, 3]).round(6)
+    array([0.3, 0.3, 0.9, 0.9])
+    """
+
+    def place_units(self, x_train: Array) -> Callable[[Array], Array]:
+        edges = np.linspace(x_train.min(axis=0), x_train.max(axis=0), self.count + 1, axis=1)
+        edges[:, 0], edges[:, -1] = -np.inf, np.inf
+        return partial(bins, edges)
+
+
+def powers(degree: int, x: Array) -> Array:
+    products: dict[tuple[int, ...], Array] = {(): np.ones(len(x))}
+    for order in range(1, degree + 1):
+        for factors in itertools.combinations_with_replacement(range(x.shape[1]), order):
+            products[factors] = products[factors[:-1]] * x[:, factors[-1]]
+    return np.array(list(products.values())[1:]).T
+
+
+def waves(frequencies: int, x: Array) -> Array:
+    angles = x[:, :, None] * np.arange(1, frequencies + 1)
+    return np.stack([np.sin(angles), np.cos(angles)], axis=-1).reshape(len(x), -1)
+
+
+def steps(thresholds: Array, x: Array) -> Array:
+    return (x[:, :, None] > thresholds).reshape(len(x), -1).astype(float)
+
+
+def bins(edges: Array, x: Array) -> Array:
+    return steps(edges[:, :-1], x) - steps(edges[:, 1:], x)
