@@ -1,0 +1,19 @@
+"""Panels for any `Sweep`, each drawn on the matplotlib Axes that it is given.
+
+A panel that shows one of the models opens on the best, and returns a *move*: call it with an
+index to show another model, or hand it to a `Slider`.
+"""
+
+from .costs import cost, penalized_cost, two_runs
+from .curves import errors, weight_bars, weight_paths
+from .dials import capacity_dial, dial
+from .fits import fit, points
+from .frames import moving
+from .plane import pull
+from .style import AMBER, BLUE, GREEN, GREY, RED, panels
+
+__all__ = [
+    "AMBER", "BLUE", "GREEN", "GREY", "RED", "capacity_dial", "cost", "dial", "errors", "fit",
+    "moving", "panels", "penalized_cost", "points", "pull", "two_runs", "weight_bars",
+    "weight_paths",
+]  # fmt: skip

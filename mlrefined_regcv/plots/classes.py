@@ -1,0 +1,84 @@
+"""Pictures of a classifier: its boundary in the plane, or its confusion matrix."""
+
+import numpy as np
+from contourpy import contour_generator
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.patches import PathPatch, Rectangle
+from matplotlib.path import Path
+
+from ..sweep import Sweep
+from . import style
+from .frames import Move, moving
+from .marks import input_names, sample
+from .style import AMBER, INK, RED, TEXT, YELLOW
+
+# Blue, yellow and red are spoken for, so classes have other colours, and a shape each.
+COLORS = ["#7a4fc0", "#14907f", "#59616c", "#cf5fa8", "#8a6240", "#7d9420"]
+SHAPES = "o^sDvP"
+
+
+def boundary(ax: Axes, sweep: Sweep, color: str) -> Move:
+    data, classes = sweep.data, sweep.classes
+    assert classes is not None
+    train, validation = sample(data.train_rows), sample(data.validation_rows)
+    handles = []
+    for label, shade, shape in zip(classes, COLORS, SHAPES, strict=False):
+        x = data.x[train][data.y[train] == label]
+        handles += ax.plot(*x.T, shape, color=shade, ms=4, mew=0, zorder=3)
+        x = data.x[validation][data.y[validation] == label]
+        ax.plot(*x.T, shape, mfc=YELLOW, mec=shade, ms=4, mew=0.8, zorder=3)
+    alt = "Points of each class, and the regions that the model gives to each. "
+    style.name(ax, "Boundary", *input_names(data), alt=alt + "Validation points are yellow inside.")
+    x1, x2 = data.x[np.append(train, validation)].T
+    ax.set(xlim=style.padded(x1, 0.05, 0.05), ylim=style.padded(x2, 0.05, 0.18))
+    ax.locator_params(nbins=5)
+    style.key(ax, handles, [str(label) for label in classes])
+    xs, ys = (
+        np.linspace(*style.padded(ends, 0.02, 0.02), 70) for ends in (ax.get_xlim(), ax.get_ylim())
+    )
+    grid = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+    features = sweep._problem.features(grid)
+
+    def draw(index: int) -> None:
+        scores = sweep._problem.form.scores(sweep._theta(index), features)
+        scores = np.hstack([0 * scores, scores]) if len(classes) == 2 else scores
+        scores = scores - 1e-12 * np.arange(len(classes))  # a tie goes to the first class
+        for own in range(len(classes)):
+            lead = scores[:, own] - np.delete(scores, own, axis=1).max(axis=1)
+            tracer = contour_generator(xs, ys, lead.reshape(70, 70), fill_type="OuterCode")
+            region = Path.make_compound_path(*map(Path, *tracer.filled(0, np.inf)))
+            ax.add_artist(PathPatch(region, fc=to_rgba(COLORS[own], 0.13), ec=color, lw=1.3))
+
+    return moving(ax, draw, sweep.best_index)
+
+
+def confusion(ax: Axes, sweep: Sweep) -> Move:
+    """Counts of validation points, by true and predicted label. Mistakes are red."""
+    data, classes = sweep.data, sweep.classes
+    assert classes is not None
+    rows = data.validation_rows if len(data.validation_rows) else data.train_rows
+    part = "Validation" if len(data.validation_rows) else "Training"
+    count, names = len(classes), [str(label) for label in classes]
+    alt = f"{part} points counted by actual and predicted label. Those off the diagonal are wrong."
+    style.name(ax, f"{part} points", "predicted", "actual", alt=alt)
+    ticks = range(0, count, -(-count // 15))
+    turned = sum(len(names[k]) + 2 for k in ticks) > 36
+    ax.set_xticks(ticks, names[:: ticks.step], parse_math=False, rotation=90 * turned)
+    ax.set_yticks(ticks, names[:: ticks.step], parse_math=False, va="center")
+    if count <= 3 and max(map(len, names)) <= 24 // count:
+        ax.tick_params(axis="y", labelrotation=90)
+    ax.set(xlim=(-0.5, count - 0.5), ylim=(count - 0.5, -0.5))
+    actual = (data.y[rows, None] == classes).astype(int)
+
+    def draw(index: int) -> None:
+        counts = actual.T @ (sweep.predict(data.x[rows], index)[:, None] == classes)
+        for row, column in np.argwhere(counts):
+            share = counts[row, column] / counts[row].sum()
+            shade = to_rgba(AMBER if row == column else RED, 0.12 + 0.4 * share)
+            ax.add_artist(Rectangle((column - 0.5, row - 0.5), 1, 1, fc=shade, ec="white"))
+            if count <= 12:
+                words = {"ha": "center", "va": "center", "color": INK, "fontsize": TEXT - 1}
+                ax.text(column, row, str(counts[row, column]), words)
+
+    return moving(ax, draw, sweep.best_index)

@@ -1,0 +1,156 @@
+"""The training cost over one axis: a real route through weight space."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..checks import Array
+from ..landscape import Route, route, training_costs
+from ..sweep import Sweep
+from . import style
+from .frames import Move, moving, notches, require_sweep
+from .style import AMBER, BLUE, GREEN, GREY, INK, RED, TEXT, YELLOW
+
+DOTTED = (0, (1, 1.5))
+
+
+class Valley:
+    """The cost curve on an Axes, and the marks that stand on it."""
+
+    def __init__(self, ax: Axes, sweeps: list[Sweep], title: str, headroom: float) -> None:
+        for sweep in sweeps:
+            require_sweep(sweep)
+        self.ax, self.indices = ax, [notches(sweep, 200) for sweep in sweeps]
+        self.route: Route = route(sweeps, self.indices)
+        [self.line] = ax.plot(self.route.position, self.route.cost, color=INK, lw=1.6)
+        alt = "The training cost along a route through weight space, with these models marked: "
+        alt += "; ".join(sweep._describe(k) for sweep in sweeps for k in (sweep.best_index, -1))
+        style.name(ax, title, "weights, along the route", "training cost", alt=alt)
+        top = min(self.route.cost.max(), 2 * self.route.cost[0])
+        self.floor, ceiling = style.padded([0, top], 0.13, headroom)
+        ax.set(xlim=(-0.04, 1.03), xticks=[], ylim=(self.floor, ceiling))
+        ax.xaxis.labelpad = 8
+        ax.locator_params(axis="y", nbins=4)
+
+    def point(self, index: Any, which: int = 0) -> tuple[Any, Any]:
+        position = np.interp(index, self.indices[which], self.route.stops[which])
+        return position, np.interp(position, self.route.position, self.route.cost)
+
+    def pin(self, x: float, y: float, color: str, *, on: float | None = None) -> None:
+        """A dot on the axis, joined by a dotted line to a × on the curve."""
+        face, shape = (YELLOW, "D") if color == AMBER else (color, "o")
+        self.ax.plot([x, x], [self.floor, y], color=color, lw=1.2, ls=DOTTED)
+        self.ax.plot(x, self.floor, shape, mfc=face, mec=color, ms=6, clip_on=False, zorder=4)
+        heights = [y] if on is None else [y, on]
+        self.ax.plot([x] * len(heights), heights, "X", mfc=face, mec=color, ms=8, mew=0.8, zorder=4)
+
+    def ring(self, x: float, y: float, color: str = RED) -> None:
+        self.ax.plot(x, y, "o", mfc="none", mec=color, ms=13, mew=1.5, zorder=5)
+        self.ax.plot(x, self.floor, marker=6, color=color, ms=7, clip_on=False, zorder=3)
+
+    def key(self) -> None:
+        marks = [(YELLOW, AMBER), (BLUE, BLUE)]
+        handles = [self.ax.plot([], [], "X", mfc=face, mec=edge, ms=8)[0] for face, edge in marks]
+        style.key(self.ax, handles, ["best on validation", "end of training"])
+
+
+def cost(ax: Axes, sweep: Sweep) -> Move:
+    """The training cost along the route through a sweep's models, carried on past the last.
+
+    Position on the axis is how far the predictions for the training points have moved. The best
+    model is yellow and the last blue. A run also shows its steps, and an arrow for its direction.
+
+    >>> data = rc.split(*rc.noisy_sinusoid())
+    >>> path = rc.regularization_path(rc.Polynomial(9), data, [9, 0.01, 0])
+    >>> figure, (ax,) = rc.plots.panels(1)
+    >>> move = rc.plots.cost(ax, path)
+    """
+    valley = Valley(ax, [sweep], "Training cost", headroom=0.25)
+    if sweep.setting_name == "step":
+        x, y = valley.point(valley.indices[0])
+        spaced = np.unique((x / 0.035).astype(int), return_index=True)[1]
+        ax.plot(x[spaced], y[spaced], "X", mfc="white", mec=GREY, ms=6.5, mew=0.7, zorder=3)
+        tail, head = [(at + 0.09, np.interp(at, x, y) + 0.03 * y[0]) for at in (0.03, 0.22)]
+        ax.annotate("", head, tail, arrowprops={"arrowstyle": "-|>", "color": GREY, "lw": 1.2})
+    valley.pin(*valley.point(len(sweep) - 1), BLUE)
+    valley.pin(*valley.point(sweep.best_index), AMBER)
+    valley.key()
+    return moving(ax, lambda index: valley.ring(*valley.point(index)), sweep.best_index)
+
+
+def penalized_cost(ax: Axes, path: Sweep, regularizer: Callable[[Array], float]) -> Move:
+    """`cost` for a path, with g + λh above it for a few λ. Each is lowest at its own minimizer.
+
+    `regularizer` must be the one that made the path, with the bias left out.
+
+    >>> data = rc.split(*rc.noisy_sinusoid())
+    >>> path = rc.regularization_path(rc.Polynomial(9), data, [9, 0.01, 0])
+    >>> figure, (ax,) = rc.plots.panels(1)
+    >>> move = rc.plots.penalized_cost(ax, path, rc.L2())
+    """
+    if getattr(path, "setting_name", "λ") != "λ":
+        raise ValueError("path is a run, which has no λ. Draw it with plots.cost.")
+    valley = Valley(ax, [path], "Training cost + λ × penalty", headroom=0.45)
+    indices, x = valley.indices[0], valley.route.stops[0]
+    g = training_costs(path, [path._theta(k) for k in indices])
+    h = np.array([regularizer(path.weights(k)) for k in indices])
+    ceiling = 1.27 * g[0]
+
+    def curve(index: int, color: str, width: float) -> tuple[float, float, float]:
+        """Draw one penalized cost up to the ceiling. Returns where it is lowest, and g there."""
+        total = g + path.settings[index] * h
+        end = np.append(np.flatnonzero(total > ceiling), len(x))[0]
+        xs, ys = x[:end], total[:end]
+        if 0 < end < len(x):
+            cut = np.interp(ceiling, total[end - 1 : end + 1], x[end - 1 : end + 1])
+            xs, ys = np.append(xs, cut), np.append(ys, ceiling)
+        ax.plot(xs, ys, color=color, lw=width)
+        at = np.abs(indices - index).argmin()
+        return x[at], total[at], g[at]
+
+    best_x = valley.point(path.best_index)[0]
+    for share in (0.15, 0.45, 0.75):
+        at, total, plain = curve(indices[np.abs(x - share * best_x).argmin()], GREY, 1)
+        ax.plot([at, at], [valley.floor, total], color=GREY, lw=1, ls=DOTTED)
+        ax.plot([at] * 3, [valley.floor, plain, total], "o", color=GREY, ms=3, clip_on=False)
+    at, total, plain = curve(path.best_index, AMBER, 1.8)
+    valley.pin(at, total, AMBER, on=plain)
+    valley.pin(x[-1], g[-1], BLUE)
+    valley.key()
+    end = valley.route.position[-1], valley.route.cost[-1]
+    ax.annotate("λ = 0", end, (0, 4), textcoords="offset points", ha="right", fontsize=TEXT)
+
+    def draw(index: int) -> None:
+        valley.ring(*curve(index, RED, 1.4)[:2])
+
+    return moving(ax, draw, path.best_index)
+
+
+def two_runs(ax: Axes, first: Sweep, second: Sweep) -> Move:
+    """The cost along one run (green), across to the end of another (red), and back along that.
+
+    >>> runs = rc.restarts(rc.Network(), rc.split(*rc.noisy_sinusoid()), 2, steps=500)
+    >>> figure, (ax,) = rc.plots.panels(1)
+    >>> move = rc.plots.two_runs(ax, *runs)
+    """
+    for run in first, second:
+        require_sweep(run)
+    one, other = first._problem, second._problem
+    if one.model != other.model or not np.array_equal(one.train.features, other.train.features):
+        raise ValueError("first and second must have the same model and the same training rows.")
+    valley = Valley(ax, [first, second], "Training cost", headroom=0.1)
+    position, height = valley.route.position, valley.route.cost
+    valley.line.set(color=GREY, lw=1)
+    for which, (run, color, dashes) in enumerate([(first, GREEN, "-"), (second, RED, "--")]):
+        stops = valley.route.stops[which]
+        own = (position >= stops.min()) & (position <= stops.max())
+        ax.plot(position[own], height[own], color=color, lw=2, ls=dashes)
+        valley.pin(*valley.point(run.best_index, which), AMBER)
+
+    def draw(index: int) -> None:
+        for which, color in enumerate([GREEN, RED]):
+            valley.ring(*valley.point(index, which), color)
+
+    return moving(ax, draw, first.best_index)

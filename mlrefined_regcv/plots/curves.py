@@ -1,0 +1,138 @@
+"""Errors and weights, against λ or the step."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..checks import Array
+from ..losses import misclassification
+from ..sweep import Sweep
+from . import style
+from .frames import Move, good_range, moving, notches, require_sweep, setting_axis
+from .marks import BEST
+from .style import AMBER, BLUE, GREY, PALE, RED, TEXT, YELLOW
+
+
+def cursor(ax: Axes, at: float) -> None:
+    ax.plot([at, at], [0, 0.9], color=RED, lw=1.2, transform=ax.get_xaxis_transform(), zorder=1.5)
+
+
+def error_axis(ax: Axes, train: Array, validation: Array) -> None:
+    """A log axis if the errors span decades. A vanishing or exploding error runs off the edge."""
+    both = np.concatenate([train, validation])
+    both, best = both[np.isfinite(both)], np.nanmin(validation)
+    if best > 0 and both.min() >= 0 and both.max() > 10 * best:
+        low = max(both.min(), best / 100)
+        high = min(both.max(), max(best * 1e6, validation[0]))
+        low, high = 10 ** np.array(style.padded(np.log10([low, high]), 0.06, 0.16))
+        ax.set_yscale("log")
+        style.decade_ticks(ax.yaxis, low, high)
+        ax.set_ylim(low, high)
+    else:
+        ax.set_ylim(style.padded(np.append(both, 0), 0.02, 0.18))
+        ax.locator_params(axis="y", nbins=5)
+
+
+def errors(ax: Axes, sweep: Sweep) -> Move:
+    """Training and validation error, with the best model marked and the good range shaded.
+
+    The good range is the unbroken stretch around the best model in which the validation error
+    is within 25% of its lowest. Left of it is underfitting, and right of it overfitting.
+
+    >>> data = rc.split(*rc.noisy_sinusoid())
+    >>> path = rc.regularization_path(rc.Polynomial(9), data, [9, 0.01, 0])
+    >>> figure, (ax,) = rc.plots.panels(1)
+    >>> move = rc.plots.errors(ax, path)
+    """
+    require_sweep(sweep)
+    settings, best = sweep.settings, sweep.best_index
+    marker = "." if len(sweep) <= 20 else ""
+    [train] = ax.plot(settings, sweep.train_error, color=BLUE, lw=1.8, marker=marker)
+    [valid] = ax.plot(settings, sweep.validation_error, color=AMBER, lw=1.8, marker=marker)
+    valid.set_dashes((4, 1.2))
+    ax.plot(settings[best], sweep.validation_error[best], **BEST)
+    style.name(
+        ax, "Errors", setting_axis(ax, sweep),
+        "share misclassified" if sweep._problem.metric is misclassification else "error",
+        alt=f"Training and validation error against {sweep.setting_name}. "
+        f"The best model has {sweep._describe(best)}; the last has {sweep._describe(-1)}.",
+    )  # fmt: skip
+    error_axis(ax, sweep.train_error, sweep.validation_error)
+
+    first, last = good_range(sweep)
+    ax.axvspan(settings[first], settings[last], ymax=0.9, color=YELLOW, alpha=0.22, lw=0, zorder=0)
+    words: dict[str, Any] = {
+        "fontsize": TEXT - 0.5,
+        "color": GREY,
+        "va": "top",
+        "transform": ax.transAxes,
+    }
+    if first > 0:
+        ax.text(0.02, 1, "← underfitting", **words)
+    if last < len(sweep) - 1:
+        ax.text(1, 1, "overfitting →", ha="right", **words)
+
+    def draw(index: int) -> None:
+        cursor(ax, settings[index])
+        both = sweep.train_error[index], sweep.validation_error[index]
+        ax.plot([settings[index]] * 2, both, "o", color=RED, ms=3.5, zorder=5)
+
+    move = moving(ax, draw, best)
+    style.label_curves(ax, {valid: "validation", train: "training"}, top=0.88)
+    return move
+
+
+def _weights(sweep: Sweep) -> tuple[Array, Array, tuple[float, float]]:
+    """Indices, their weights, and limits that the last, exploding weights may run past."""
+    require_sweep(sweep)
+    indices = notches(sweep, 200)
+    weights = np.array([sweep.weights(k).ravel() for k in indices])
+    reach = 2.5 * np.abs(sweep.weights()).max() or np.inf
+    return indices, weights, style.padded(np.append(weights.clip(-reach, reach), 0), 0.08, 0.16)
+
+
+def weight_paths(ax: Axes, sweep: Sweep, highlight: Sequence[int] = ()) -> Move:
+    """One curve per weight. Those whose positions are in `highlight` stand out, in green.
+
+    >>> data = rc.split(*rc.noisy_sinusoid())
+    >>> path = rc.regularization_path(rc.Polynomial(9), data, [9, 0.01, 0])
+    >>> figure, (ax,) = rc.plots.panels(1)
+    >>> move = rc.plots.weight_paths(ax, path, highlight=[0, 2])
+    """
+    indices, weights, limits = _weights(sweep)
+    ax.axhline(0, color=PALE, lw=0.8)
+    lines = ax.plot(sweep.settings[indices], weights, color=GREY, lw=0.9, alpha=0.75)
+    for position in highlight:
+        lines[position].set(color=style.GREEN, lw=2, alpha=1, zorder=3)
+    alt = f"Each of {weights.shape[1]} weights against {sweep.setting_name}."
+    style.name(ax, "Every weight", setting_axis(ax, sweep), "weight", alt=alt)
+    ax.set_ylim(limits)
+    return moving(ax, lambda index: cursor(ax, sweep.settings[index]), sweep.best_index)
+
+
+def weight_bars(ax: Axes, sweep: Sweep) -> Move:
+    """One model's weights as bars, in order. A weight of exactly zero is a hollow dot.
+
+    >>> data = rc.split(*rc.noisy_sinusoid())
+    >>> path = rc.regularization_path(rc.Polynomial(9), data, [9, 0.01, 0])
+    >>> figure, (ax,) = rc.plots.panels(1)
+    >>> move = rc.plots.weight_bars(ax, path)
+    """
+    _, weights, limits = _weights(sweep)
+    units = np.arange(1, weights.shape[1] + 1)
+    width = min(9, 0.65 * ax.bbox.width * 72 / ax.figure.dpi / len(units))
+    ax.axhline(0, color=PALE, lw=0.8)
+    alt = f"The {len(units)} weights of the current model, as bars."
+    style.name(ax, "Current weights", "unit", "weight", alt=alt)
+    ax.set(xlim=(0.2, len(units) + 0.8), ylim=limits)
+    ax.locator_params(axis="x", integer=True, nbins=6)
+
+    def draw(index: int) -> None:
+        now = sweep.weights(index).ravel()
+        heights = np.outer(now, [0, 1, np.nan]).ravel()
+        ax.plot(np.repeat(units, 3), heights, color=RED, lw=width, solid_capstyle="butt")
+        ax.plot(units[now == 0], now[now == 0], "o", mfc="white", mec=GREY, ms=min(width, 4.5))
+
+    return moving(ax, draw, sweep.best_index)

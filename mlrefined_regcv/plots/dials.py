@@ -1,0 +1,123 @@
+"""The two dials: capacity and optimization."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Circle
+
+from ..checks import Array
+from ..sweep import Sweep
+from . import style
+from .frames import Move, good_range, moving, notches, places, require_sweep
+from .marks import BEST
+from .style import AMBER, GREY, INK, PALE, RED, TEXT, YELLOW
+
+KNOB, NOTCHES, NEAR, FAR, ARC = 0.31, 0.45, 0.55, 1.0, 1.08  # radii
+DOT: dict[str, Any] = {"marker": "o", "ls": "", "ms": 3.3, "mew": 0.6, "mec": INK}
+
+
+def _at(place: Any, radius: Any) -> Array:
+    """x and y for a place from 0 (fully left) to 1 (fully right)."""
+    return np.array([-radius * np.cos(np.pi * place), radius * np.sin(np.pi * place)])
+
+
+def _face(ax: Axes, name: str, ends: tuple[str, str], alt: str) -> None:
+    style.name(ax, ax.get_title(), alt=alt)
+    ax.set(xlim=(-1.32, 1.32), ylim=(-0.56, 1.24), aspect="equal")
+    ax.set_axis_off()
+    if cell := vars(ax).get("cell"):  # a dial needs no room for ticks, so it fills its cell
+        width, height = np.divide(ax.figure.bbox.size, ax.figure.dpi)
+        left, bottom, across, up = cell.bounds
+        ax.set_position(
+            (left / width, (bottom + 0.03) / height, across / width, (up - 0.36) / height)
+        )
+    ax.add_patch(Circle((0, 0), KNOB, fc="#eef0f3", ec=INK, lw=1.2))
+    ax.add_patch(Circle((0, 0), 0.82 * KNOB, fc="white", ec=PALE, lw=0.8))
+    ax.text(0, -0.47, name, ha="center", va="center", fontsize=TEXT + 1.5, color=INK, weight="bold")
+    for side, text in zip((-1, 1), ends, strict=True):
+        ax.text(0.8 * side, -0.1, text, ha="center", va="top", fontsize=TEXT - 0.5, color=GREY)
+
+
+def _point(ax: Axes, where: Array, place: float, color: str) -> None:
+    ax.plot(*_at(where[where <= place], NOTCHES), mfc=INK, zorder=3, **DOT)
+    ax.plot(*_at(place, np.array([0, KNOB + 0.04])), color=color, lw=3.2, solid_capstyle="round")
+
+
+def capacity_dial(ax: Axes) -> None:
+    """The capacity dial, turned fully right, where both methods leave it.
+
+    >>> figure, (ax,) = rc.plots.panels(1)
+    >>> rc.plots.capacity_dial(ax)
+    """
+    _face(ax, "capacity", ("few units", "many units"), "The capacity dial, turned fully right.")
+    _point(ax, np.linspace(0, 1, 21), 1, INK)
+
+
+def dial(ax: Axes, sweep: Sweep, like: Sweep | None = None) -> Move:
+    """The optimization dial: a notch per model, with a spoke as long as its validation error.
+
+    At most 33 notches are drawn. Spokes are on a log scale, and one that runs off it ends in a
+    triangle. The arcs mark the same ranges as `errors`. With `like`, the scales and the arcs are
+    those of that finer sweep, which shows what a coarse one skips.
+
+    >>> data = rc.split(*rc.noisy_sinusoid())
+    >>> path = rc.regularization_path(rc.Polynomial(9), data, [9, 0.01, 0])
+    >>> figure, (ax,) = rc.plots.panels(1)
+    >>> move = rc.plots.dial(ax, path)
+    """
+    require_sweep(sweep)
+    scale = sweep if like is None else like
+    if scale.setting_name != sweep.setting_name:
+        raise ValueError("like must be made by the same method as sweep: two runs, or two paths.")
+    where, shown, best = places(sweep, scale), notches(sweep, 33, like), sweep.best_index
+    ends = ("few steps", "many steps") if sweep.setting_name == "step" else ("large λ", "small λ")
+    alt = f"The optimization dial. Its best notch has {sweep._describe(best)}."
+    _face(ax, "optimization", ends, alt)
+    _arcs(ax, *places(scale)[list(good_range(scale))])
+
+    reach = _reach(sweep.validation_error, scale.validation_error)
+    radius, inside = NEAR + (FAR - NEAR) * np.clip(reach, -0.1, 1), reach[shown] <= 1
+    radii = np.column_stack([0 * shown + NOTCHES + 0.03, radius[shown], np.nan * shown])
+    ax.plot(*_at(np.repeat(where[shown], 3), radii.ravel()), color=GREY, lw=0.7, ls=(0, (1, 1.6)))
+    ax.plot(*_at(where[shown], NOTCHES), mfc="white", **DOT)
+    for chosen, marker in (shown[inside], "o"), (shown[~inside], "^"):
+        ax.plot(*_at(where[chosen], radius[chosen]), marker, mfc=YELLOW, mec=AMBER, ms=4.5, mew=0.8)
+    ax.plot(*_at(where[best], radius[best]), **BEST)
+
+    def draw(index: int) -> None:
+        _point(ax, where[shown], where[index], RED)
+        ax.plot(
+            *_at(where[index], radius[index]), "o", mfc="none", mec=RED, ms=11, mew=1.3, zorder=5
+        )
+
+    return moving(ax, draw, best)
+
+
+def _reach(errors: Array, scale: Array) -> Array:
+    """Errors from 0 (the lowest in `scale`) to 1 (its highest, or five times its first)."""
+    scale = scale[np.isfinite(scale)]
+    if scale.min() > 0:
+        ends = np.log([scale.min(), min(scale.max(), 5 * scale[0])])
+        errors = np.log(np.maximum(errors, 1e-300))
+    else:
+        ends = np.array([scale.min(), scale.max()])
+    return (errors - ends[0]) / (ends[1] - ends[0] or 1)
+
+
+def _arcs(ax: Axes, first: float, last: float) -> None:
+    for start, end, color in (
+        (0, first, PALE),
+        (last, 1, PALE),
+        (first - 0.004, last + 0.004, YELLOW),
+    ):
+        arc = _at(np.linspace(start, end, 40), ARC)
+        ax.plot(*arc, color=color, lw=4, solid_capstyle="butt")
+    for place, room, text in (
+        (first / 2, first, "underfitting"),
+        ((1 + last) / 2, 1 - last, "overfitting"),
+    ):
+        if room > 0.05:
+            x, y = _at(np.clip(place, 0.1, 0.9), ARC + 0.12)
+            turn = 90 - 180 * np.clip(place, 0.1, 0.9)
+            ax.text(x, y, text, rotation=turn, ha="center", va="center", fontsize=TEXT, color=GREY)

@@ -1,0 +1,147 @@
+"""The book's look. It is set on each Axes, so matplotlib's global settings never change."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, NullLocator
+from matplotlib.transforms import Bbox
+
+from .. import checks
+
+BLUE = "#1c64b8"  # training, and the training minimum
+AMBER = "#b87800"  # validation, and the validation minimum
+RED = "#d62839"  # the current model
+GREEN = "#178250"
+GREY = "#6b7280"
+INK = "#22262b"
+PALE = "#d5d9df"
+LIGHT_BLUE = "#9ccbf7"
+YELLOW = "#ffcb3d"
+
+TEXT = 9.5  # points
+WIDTH, HEIGHT = 7.4, 2.85  # inches: the figure's width, and one row's height
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def panels(*per_row: int) -> tuple[Figure, list[Axes]]:
+    """A figure in the book's style, with the given number of panels (1 to 3) in each row.
+
+    >>> figure, (a, b, c, d, e) = rc.plots.panels(3, 2)
+    """
+    if not per_row or any(checks.whole_number("Each of per_row", n) > 3 for n in per_row):
+        raise ValueError(f"per_row must give 1 to 3 panels for each row, but is {per_row}.")
+    total = WIDTH if max(per_row) > 1 else WIDTH / 2
+    figure, axes = Figure(figsize=(total, HEIGHT * len(per_row))), []
+    to_figure = figure.dpi_scale_trans + figure.transFigure.inverted()
+    for row, count in enumerate(per_row):
+        width = WIDTH / max(count, 2)
+        for column in range(count):
+            left = (total - count * width) / 2 + column * width
+            bottom = HEIGHT * (len(per_row) - 1 - row)
+            frame = Bbox.from_bounds(left + 0.64, bottom + 0.5, width - 0.76, HEIGHT - 0.83)
+            ax = figure.add_axes(frame.transformed(to_figure).bounds)
+            vars(ax)["cell"] = Bbox.from_bounds(left, bottom, width, HEIGHT)  # its share, in inches
+            tidy(ax)
+            axes.append(ax)
+    return figure, axes
+
+
+def tidy(ax: Axes) -> None:
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[["left", "bottom"]].set_color(GREY)
+    ax.tick_params(labelsize=TEXT - 0.5, color=GREY, labelcolor=INK, length=3, pad=2)
+    ax.tick_params(which="minor", length=0)
+    ax.set_prop_cycle(color=[INK, GREEN, GREY])
+    for label in ax.xaxis.label, ax.yaxis.label:
+        label.set(fontsize=TEXT, color=INK)
+    ax.xaxis.labelpad = ax.yaxis.labelpad = 3
+
+
+def name(ax: Axes, title: str, x: str = "", y: str = "", *, alt: str) -> None:
+    """Title and axis labels, taken literally, and the text alternative for screen readers."""
+    tidy(ax)
+    ax.set_title(title, fontsize=TEXT + 1.5, color=INK, parse_math=False)
+    ax.set_xlabel(x, parse_math=False)
+    ax.set_ylabel(y, parse_math=False)
+    ax.set_label(alt)
+
+
+def key(ax: Axes, handles: list[Any], labels: list[str]) -> None:
+    """A legend along the top of the panel."""
+    legend = ax.legend(
+        handles, ["x"] * len(labels), loc="upper center", ncols=min(len(labels), 3),
+        fontsize=TEXT - 0.5, edgecolor="none", framealpha=0.9, borderaxespad=0, borderpad=0.2,
+        handlelength=1.2, handletextpad=0.3, columnspacing=0.9, labelspacing=0.2,
+    )  # fmt: skip
+    for text, label in zip(legend.get_texts(), labels, strict=True):
+        text.set(text=label, parse_math=False, color=INK)  # set here, or "_a" would be dropped
+
+
+def plain_number(value: float, _: object = None) -> str:
+    exponent = int(np.floor(np.log10(abs(value)) + 1e-9)) if value else 0
+    if -3 < exponent < 4:
+        return f"{value:g}".replace("-", "−")
+    lead = f"{value / 10.0**exponent:g}×".removeprefix("1×")
+    return f"{lead}10{str(exponent).translate(SUPERSCRIPTS)}"
+
+
+def decade_ticks(axis: Axis, low: float, high: float, zero: bool = False) -> None:
+    """At most six round ticks on a log axis."""
+    powers = np.arange(np.ceil(np.log10(low) - 1e-9), np.floor(np.log10(high) + 1e-9) + 1)
+    ticks = 10.0 ** powers[powers % max(1, np.ceil(len(powers) / (6 - zero))) == 0]
+    if len(powers) < 3:
+        ticks = np.outer(10.0 ** np.arange(np.floor(np.log10(low)), np.log10(high)), [1, 3]).ravel()
+        ticks = ticks[(ticks >= low * 0.999) & (ticks <= high * 1.001)]
+    if len(ticks) < 2:
+        ticks = np.array([float(f"{end:.2g}") for end in (low, high)])
+    axis.set_ticks([0] * zero + ticks.tolist())
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(FuncFormatter(plain_number))
+
+
+def padded(values: Any, below: float, above: float) -> tuple[float, float]:
+    """Axis limits with a share of the values' range to spare on each side."""
+    low, high = float(np.min(values)), float(np.max(values))
+    span = high - low or abs(high) or 1.0
+    return low - below * span, high + above * span
+
+
+def label_curves(ax: Axes, labels: dict[Line2D, str], top: float = 0.98) -> None:
+    """Write each label beside its curve, wherever it is clearest of all that is drawn."""
+    width, height = np.multiply(ax.bbox.size, 72 / ax.figure.dpi)
+    taken = np.vstack([_trace(ax, line) for line in ax.lines])
+    for line, text in labels.items():
+        half = np.array([0.3 * TEXT * len(text) / width, 0.6 * TEXT / height])
+        own = _trace(ax, line)
+        shifts = [(dx, dy) for dx in (-1.1, 0, 1.1) for dy in (-3.5, -2, 2, 3.5)]
+        spots = (own[:: max(1, len(own) // 40), None] + half * shifts).reshape(-1, 2)
+        spots = np.clip(spots, half + 0.015, [0.99, top] - half)
+
+        def gaps(points: Any, spots: Any = spots, half: Any = half) -> Any:
+            outside = np.maximum(np.abs(spots[:, None] - points) - half, 0) * (width, height)
+            return np.hypot(*outside.T).min(axis=0)
+
+        if len(own):
+            others = [_trace(ax, other) for other in labels if other is not line]
+            apart = np.minimum(gaps(np.vstack([[[9, 9]], *others])), 25)
+            spot = spots[np.argmax(10 * np.minimum(gaps(taken), 3) - gaps(own) + apart / 2)]
+            style = {"ha": "center", "va": "center", "fontsize": TEXT, "color": line.get_color()}
+            ax.text(spot[0], spot[1], text, style, transform=ax.transAxes, parse_math=False)
+            box = np.stack(np.meshgrid(np.linspace(-1, 1, 9), [-1, 0, 1]), -1).reshape(-1, 2)
+            taken = np.vstack([taken, spot + half * box])
+
+
+def _trace(ax: Axes, line: Line2D) -> Any:
+    """Evenly spaced points on the visible part of a line, in the Axes' 0-to-1 coordinates."""
+    with np.errstate(all="ignore"):
+        points = (line.get_transform() - ax.transAxes).transform(line.get_xydata())
+    points = np.clip(points[np.isfinite(points).all(axis=1)], -0.1, 1.1)
+    if len(points) > 1 and line.get_linestyle() != "None":
+        along = np.cumsum([0, *np.hypot(*np.diff(points, axis=0).T)])
+        even = np.linspace(0, along[-1], int(np.clip(100 * along[-1], 2, 600)))
+        points = np.column_stack([np.interp(even, along, values) for values in points.T])
+    return points[((points >= 0) & (points <= 1)).all(axis=1)]

@@ -1,0 +1,104 @@
+"""ipywidgets controls that compute a figure again. They need a running kernel."""
+
+import inspect
+import warnings
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+
+from ..checks import SweepWarning
+from .player import Player
+
+
+class Live:
+    """A `Player` under controls that remake it. Made by `live`.
+
+    Attributes:
+        player: The figure for the last settings that worked. `player.save(...)` saves it.
+        controls: The ipywidgets, by argument name.
+    """
+
+    def __init__(self, make: Callable[..., Player], controls: dict[str, Any]) -> None:
+        self._make, self.controls = make, controls
+        self._status, self._output = widgets.HTML(), widgets.Output()
+        self._remake()  # a failure at the opening settings is a bug, and gets its traceback
+        for control in controls.values():
+            control.observe(self._changed, names="value")
+        row = widgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
+        self._box = widgets.VBox([row, self._status, self._output])
+
+    def _remake(self) -> None:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", SweepWarning)
+            player = self._make(**{name: control.value for name, control in self.controls.items()})
+            if not isinstance(player, Player):
+                raise TypeError(f"make must return a Player, but returned {player!r}.")
+            player._notes = list(dict.fromkeys(str(warning.message) for warning in caught))
+            self._bundle = player._repr_mimebundle_()
+        self.player = player
+        self._output.outputs = [
+            {"output_type": "display_data", "data": self._bundle, "metadata": {}}
+        ]
+
+    def _changed(self, change: object) -> None:
+        self._status.value = "Computing…"
+        try:
+            self._remake()
+        except (Exception, KeyboardInterrupt) as error:  # in a callback, nobody would see it
+            message = escape(f"{type(error).__name__}: {error}")
+            self._status.value = (
+                f'<div class="alert alert-danger mathjax_ignore" role="alert">{message}<br>'
+                "The figure below is from the last settings that worked.</div>"
+            )
+        else:
+            self._status.value = ""
+
+    def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> dict[str, Any]:
+        """A kernel's front end picks the widgets; a static page picks the player's HTML."""
+        return self._box._repr_mimebundle_() | self._bundle
+
+
+def live(make: Callable[..., Player], **controls: Any) -> Live:
+    """Call `make` again whenever a control changes, and show the `Player` that it returns.
+
+    Each keyword names an argument of `make`, whose default is the opening value. Give `(low, high)`
+    or `(low, high, step)` for a slider, a list or a dictionary for a menu, or any ipywidget.
+    Warnings and errors appear beside the figure. Without a kernel only the player shows.
+
+    >>> def figure(degree=10):
+    ...     data = rc.split(*rc.noisy_sinusoid())
+    ...     return rc.explore(rc.regularization_path(rc.Polynomial(degree), data, [9, 0.01, 0]))
+    >>> rc.live(figure, degree=(1, 15)).controls["degree"].value
+    10
+    """
+    arguments = inspect.signature(make).parameters
+    made = {}
+    for name, choices in controls.items():
+        if name not in arguments:
+            raise TypeError(f"make has no argument {name!r}. It has: {', '.join(arguments)}.")
+        default = arguments[name].default
+        control = made[name] = _control(name, choices, default)
+        if control is not choices and default not in (control.value, inspect.Parameter.empty):
+            raise ValueError(f"The default {name}={default!r} is outside its range, {choices}.")
+    return Live(make, made)
+
+
+def _control(name: str, choices: Any, default: Any) -> Any:
+    if isinstance(choices, widgets.Widget):
+        return choices
+    options = {"description": name.replace("_", " "), "style": {"description_width": "initial"}}
+    if default is not inspect.Parameter.empty:
+        options["value"] = default
+    if isinstance(choices, tuple) and len(choices) in (2, 3):
+        whole = all(isinstance(end, int) for end in choices)
+        low, high, step = (*choices, 1 if whole else (choices[1] - choices[0]) / 100)[:3]
+        kind = widgets.IntSlider if whole else widgets.FloatSlider
+        return kind(min=low, max=high, step=step, continuous_update=False, **options)
+    if not isinstance(choices, list | dict):
+        raise TypeError(f"{name} must be a range (low, high), a list, a dictionary or a widget.")
+    values = list(choices.values()) if isinstance(choices, dict) else choices
+    if default not in values:
+        options.pop("value", None)
+    return widgets.Dropdown(options=choices, **options)

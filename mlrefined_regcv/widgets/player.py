@@ -1,0 +1,159 @@
+"""A figure with sliders that works with no kernel and no network."""
+
+import base64
+import copy
+import io
+import json
+import os
+import zlib
+from collections.abc import Mapping
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+from PIL import Image
+
+from .scene import Scene
+from .slider import Slider
+
+SCRIPT = files(__package__).joinpath("player.js").read_text("utf-8")
+STYLE = files(__package__).joinpath("player.css").read_text("utf-8")
+# Named after the script, so that outputs saved by different versions can share a notebook.
+ELEMENT = f"regcv-player-{zlib.crc32(SCRIPT.encode()):x}"
+
+
+class Player:
+    """Makes a matplotlib figure interactive. Leave it as a cell's last expression to show it.
+
+    Every frame is drawn beforehand, so the result works in a saved notebook and on a static page.
+    Each Axes becomes a panel, and panels wrap on a narrow screen.
+
+    Args:
+        figure: The figure, with everything drawn on it.
+        sliders: Any number of `Slider`s.
+        label: Starts the caption, in bold: "Figure 11.39".
+        caption: What to notice. Plain text.
+
+    >>> figure, (ax,) = rc.plots.panels(1)
+    >>> move = rc.plots.moving(ax, lambda slope: ax.plot([0, 1], [0, slope], "r"), start=1)
+    >>> rc.Player(figure, rc.Slider("slope", [0, 0.5, 1], [move]), label="A line")
+    Player('A line', sliders: slope)
+    """
+
+    def __init__(
+        self, figure: Figure, *sliders: Slider, label: str = "", caption: str = ""
+    ) -> None:
+        if not isinstance(figure, Figure) or not all(isinstance(s, Slider) for s in sliders):
+            raise TypeError("A Player takes a matplotlib Figure, and then Sliders one by one.")
+        self.figure, self.label, self.caption = figure, label, caption
+        self._scenes, self._menu = {"": Scene(figure, sliders)}, ""
+        self._notes: list[str] = []
+        if figure.canvas.manager is not None:  # or a notebook would show it twice
+            import matplotlib.pyplot as plt
+
+            plt.close(figure)
+
+    @staticmethod
+    def switch(label: str, players: Mapping[str, "Player"]) -> "Player":
+        """Join players that have the same panels and sliders, with a menu to choose among them.
+
+        The first gives the caption, and is the one that `save` saves.
+        """
+        scenes = {str(name): player._opening for name, player in players.items()}
+        shapes = {(len(s.figure.axes), *(x.label for x in s.sliders)) for s in scenes.values()}
+        if len(shapes) != 1:
+            raise ValueError("players must be one or more, all with the same panels and sliders.")
+        joined = copy.copy(next(iter(players.values())))
+        joined._scenes, joined._menu = scenes, label
+        return joined
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the opening frame as .svg, .png or .pdf, or the working player as .html."""
+        path = Path(path)
+        if path.suffix.lower() == ".html":
+            head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+            title = f"<title>{escape(self.label or 'Figure')}</title>"
+            path.write_text(f'<!doctype html><html lang="en">{head}{title}{self._html()}', "utf-8")
+        elif path.suffix.lower() in (".svg", ".png", ".pdf"):
+            self._opening.rewind()
+            self.figure.savefig(path, dpi=250, bbox_inches="tight")
+        else:
+            raise ValueError(f"path must end in .svg, .png, .pdf or .html, but is {path.name!r}.")
+
+    @property
+    def _opening(self) -> Scene:
+        return next(iter(self._scenes.values()))
+
+    def _html(self, pictures: list[bytes] | None = None) -> str:
+        pieces: dict[str, int] = {}
+        scenes = [scene.record(pieces) for scene in self._scenes.values()]
+        data = json.dumps({"scenes": scenes, "pieces": list(pieces)}, separators=(",", ":"))
+        data = data.replace("</", "<\\/").replace("<!", "\\u003c!")  # nothing can end the script
+        label = f"<strong>{escape(self.label)}.</strong> " if self.label else ""
+        notes = "".join(f'<p class="regcv-note">{escape(note)}</p>' for note in self._notes)
+        return (
+            f'<figure class="regcv tex2jax_ignore mathjax_ignore"><style>{STYLE}</style>'
+            f'<div class="regcv-stage">{self._panels(pictures or self._opening.pictures())}'
+            f"{self._controls()}</div>{notes}"
+            f'<script type="application/json">{data}</script>'
+            f"<script>{SCRIPT.replace('ELEMENT_NAME', ELEMENT)}</script><{ELEMENT}></{ELEMENT}>"
+            f"<figcaption>{label}{escape(self.caption)}</figcaption></figure>"
+        )
+
+    def _panels(self, pictures: list[bytes]) -> str:
+        rows = []
+        for numbers in self._opening.rows():
+            cells = ""
+            for number in numbers:
+                panel = self._opening.panels[number]
+                width, png = panel.window.width, base64.b64encode(pictures[number]).decode()
+                cells += (
+                    f'<div class="regcv-panel" style="--inches:{width:.2f}">'
+                    f'<img width="{96 * width:.0f}" alt="{escape(panel.description)}" '
+                    f'src="data:image/png;base64,{png}"></div>'
+                )
+            rows.append(f'<div class="regcv-row">{cells}</div>')
+        return "".join(rows)
+
+    def _controls(self) -> str:
+        """Hidden until the script runs. JupyterLab keeps the arrow keys unless told not to."""
+        keys, html = 'data-lm-suppress-shortcuts="true"', ""
+        if self._menu:
+            options = "".join(f"<option>{escape(name)}</option>" for name in self._scenes)
+            html += (
+                f'<div class="regcv-control" hidden><label><span>{escape(self._menu)}</span>'
+                f"<select {keys}>{options}</select></label></div>"
+            )
+        for slider in self._opening.sliders:
+            html += (
+                f'<div class="regcv-control" hidden><button type="button" {keys}>Play</button>'
+                f'<label><span>{escape(slider.label)}</span><input type="range" min="0" '
+                f'max="{len(slider.values) - 1}" value="{slider.start}" {keys}></label></div>'
+                f'<p class="regcv-readout">{escape(slider.readout(slider.values[slider.start]))}</p>'
+            )
+        return f'<div class="regcv-controls">{html}</div>' if html else ""
+
+    def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> dict[str, str]:
+        pictures = self._opening.pictures()
+        png = base64.b64encode(self._collage(pictures)).decode()
+        return {"text/html": self._html(pictures), "image/png": png, "text/plain": repr(self)}
+
+    def _collage(self, pictures: list[bytes]) -> bytes:
+        """The panels' pictures side by side again, for viewers that show no HTML."""
+        rows = [[Image.open(io.BytesIO(pictures[k])) for k in row] for row in self._opening.rows()]
+        heights = [max(image.height for image in row) for row in rows]
+        width = max((sum(image.width for image in row) for row in rows), default=1)
+        whole, file = Image.new("RGB", (width, sum(heights) or 1), "white"), io.BytesIO()
+        for number, row in enumerate(rows):
+            for column, image in enumerate(row):
+                whole.paste(
+                    image, (sum(left.width for left in row[:column]), sum(heights[:number]))
+                )
+        whole.save(file, "png")
+        return file.getvalue()
+
+    def __repr__(self) -> str:
+        names = ", ".join(slider.label for slider in self._opening.sliders) or "none"
+        return f"Player({self.label!r}, sliders: {names})"

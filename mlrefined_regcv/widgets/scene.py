@@ -1,0 +1,160 @@
+"""A matplotlib figure, cut into panels that can wrap, with every frame of its sliders recorded."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import matplotlib
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+from PIL import Image
+
+from .pen import UNITS, Pen
+from .slider import Slider
+
+
+class Panel(NamedTuple):
+    """An Axes with its twins, or a title or legend of the whole figure."""
+
+    artists: list[Artist]
+    window: Bbox  # in inches
+
+    @property
+    def description(self) -> str:
+        first = self.artists[0]
+        if not isinstance(first, Axes):
+            return getattr(first, "get_text", lambda: "Legend")()
+        plot = first.get_label() or f"{first.get_ylabel()} against {first.get_xlabel()}."
+        return f"{first.get_title()}: {plot}".lstrip(": ")
+
+
+class Slot(Artist):
+    """An empty group that holds the place, in the drawing order, of some moving artists."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        renderer.open_group("slot", self.get_gid())
+        renderer.close_group("slot")
+
+
+class Scene:
+    def __init__(self, figure: Figure, sliders: Sequence[Slider]) -> None:
+        self.figure, self.sliders = figure, sliders
+
+    def rewind(self) -> list[Artist]:
+        """Show every slider's opening frame, and return the artists that move."""
+        return [artist for slider in self.sliders for artist in slider._show(slider.start)]
+
+    @cached_property
+    def panels(self) -> list[Panel]:
+        figure = self.figure
+        self.rewind()
+        if figure.get_layout_engine() is not None:  # lay out once, so that frames line up
+            figure.draw_without_rendering()
+            figure.set_layout_engine("none")
+        renderer, inches = RendererAgg(1, 1, figure.dpi), figure.dpi_scale_trans.inverted()
+        groups: dict[Any, list[Artist]] = {}
+        for artist in (*figure.texts, *figure.axes, *figure.legends):
+            place = artist.get_position(True).bounds if isinstance(artist, Axes) else artist
+            if artist.get_visible():
+                groups.setdefault(place, []).append(artist)
+        panels = []
+        for artists in groups.values():
+            boxes = [box for artist in artists if (box := artist.get_tightbbox(renderer))]
+            window = Bbox.union(boxes).transformed(inches).padded(0.02)
+            panels.append(
+                Panel(artists, Bbox.union([window, vars(artists[0]).get("cell", window)]))
+            )
+        return panels
+
+    def rows(self) -> list[list[int]]:
+        """Panel numbers, grouped into the rows that they stand in."""
+        rows: list[list[int]] = []
+        for number, panel in enumerate(self.panels):
+            middle = panel.window.intervaly.mean()
+            if not rows or not self.panels[rows[-1][0]].window.containsy(middle):
+                rows.append([])
+            rows[-1].append(number)
+        return rows
+
+    def pictures(self) -> list[bytes]:
+        """Each panel's opening frame as a small PNG, for wherever scripts do not run."""
+        pictures = []
+        for panel in self.panels:
+            raw = io.BytesIO(self._export(panel, "png", dpi=140, pil_kwargs={"compress_level": 0}))
+            small = io.BytesIO()
+            Image.open(raw).convert("RGB").quantize(64, Image.Quantize.FASTOCTREE).save(
+                small, "png"
+            )
+            pictures.append(small.getvalue())
+        return pictures
+
+    def record(self, pieces: dict[str, int]) -> dict[str, Any]:
+        """Everything that the script needs. Each distinct piece of SVG goes once into `pieces`."""
+        panels, slots = self.panels, dict[tuple[int, Any, float], int]()
+        pen = Pen(self.figure.dpi, (self.figure.bbox.width, self.figure.bbox.height))
+        sliders = []
+        for number, slider in enumerate(self.sliders):
+            frames = []
+            for frame in range(len(slider.values)):
+                drawn: dict[int, list[int]] = {}
+                for artist in slider._show(frame):
+                    if artist.axes is None:
+                        raise ValueError("A move returned an artist that is not on an Axes.")
+                    slot = slots.setdefault((number, artist.axes, artist.zorder), len(slots))
+                    piece = pieces.setdefault(pen.record(artist), len(pieces))
+                    drawn.setdefault(slot, []).append(piece)
+                frames.append(drawn)
+            readouts = [str(slider.readout(value)) for value in slider.values]
+            sliders.append({"start": int(slider.start), "frames": frames, "readouts": readouts})
+
+        holders = []
+        for (_, ax, zorder), slot in slots.items():
+            holders.append(ax.add_artist(Slot()))
+            holders[-1].set(gid=f"slot-{slot}", zorder=zorder)
+        with _hidden(self.rewind()):
+            stills = [pieces.setdefault(self._svg(panel), len(pieces)) for panel in panels]
+        for holder in holders:
+            holder.remove()
+        return {"panels": stills, "alts": [p.description for p in panels], "sliders": sliders}
+
+    def _export(self, panel: Panel, kind: str, **options: Any) -> bytes:
+        others = [artist for other in self.panels if other is not panel for artist in other.artists]
+        file = io.BytesIO()
+        with _hidden(others):
+            self.figure.savefig(file, format=kind, bbox_inches=panel.window, **options)
+        return file.getvalue()
+
+    def _svg(self, panel: Panel) -> str:
+        with matplotlib.rc_context({"svg.hashsalt": "regcv", "svg.fonttype": "path"}):
+            svg = self._export(panel, "svg").decode()
+        body = svg[svg.index("</defs>") + 7 : svg.rindex("</svg>")]  # past a page-wide style rule
+        body = re.sub(r"<!--.*?-->", "", body, flags=re.DOTALL)
+        body = re.sub(r'<g id="(?!slot-)[^"]*"', "<g", body)
+        body = re.sub(r' (d|x|y)="[^"]*"', lambda m: re.sub(r"(\.\d\d)\d+", r"\1", m[0]), body)
+        body = re.sub(r"\s+", " ", body).replace("> <", "><").replace("xlink:href", "href")
+        left, top, width, height = 72 * np.array(
+            [panel.window.x0, panel.window.y1, *panel.window.size]
+        )
+        flip = f"matrix({1 / UNITS} 0 0 {-1 / UNITS} {-left:.2f} {top:.2f})"
+        body = re.sub(r'<g id="slot-(\d+)"', rf'<g data-slot="\1" transform="{flip}"', body)
+        return f'<svg viewBox="0 0 {width:.2f} {height:.2f}" stroke-linejoin="round">{body}</svg>'
+
+
+@contextmanager
+def _hidden(artists: list[Artist]) -> Iterator[None]:
+    visible = [artist for artist in artists if artist.get_visible()]
+    for artist in visible:
+        artist.set_visible(False)
+    try:
+        yield
+    finally:
+        for artist in visible:
+            artist.set_visible(True)
