@@ -4,16 +4,17 @@ A panel that shows one of the models opens on the best, and returns a *move*: ca
 index to show another model, or hand it to a `Slider`.
 """
 
-from .costs import cost, penalized_cost, two_runs
+from .costs import cost, penalized_cost
 from .curves import errors, weight_bars, weight_paths
 from .dials import capacity_dial, dial
 from .fits import fit, points
 from .frames import moving
 from .plane import pull
-from .style import AMBER, BLUE, GREEN, GREY, RED, panels
+from .runs import two_runs
+from .style import AMBER, BLUE, GREEN, GREY, RED, legend, panels
 
 __all__ = [
     "AMBER", "BLUE", "GREEN", "GREY", "RED", "capacity_dial", "cost", "dial", "errors", "fit",
-    "moving", "panels", "penalized_cost", "points", "pull", "two_runs", "weight_bars",
-    "weight_paths",
+    "legend", "moving", "panels", "penalized_cost", "points", "pull", "two_runs",
+    "weight_bars", "weight_paths",
 ]  # fmt: skip

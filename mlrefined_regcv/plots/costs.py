@@ -11,7 +11,7 @@ from ..landscape import Route, route, training_costs
 from ..sweep import Sweep
 from . import style
 from .frames import Move, moving, notches, require_sweep
-from .style import AMBER, BLUE, GREEN, GREY, INK, RED, TEXT, YELLOW
+from .style import AMBER, BLUE, GREY, INK, RED, TEXT, YELLOW
 
 DOTTED = (0, (1, 1.5))
 
@@ -50,10 +50,11 @@ class Valley:
         self.ax.plot(x, y, "o", mfc="none", mec=color, ms=13, mew=1.5, zorder=5)
         self.ax.plot(x, self.floor, marker=6, color=color, ms=7, clip_on=False, zorder=3)
 
-    def key(self) -> None:
+    def key(self, sweep: Sweep) -> None:
+        end = "training minimum" if sweep.settings[-1] == 0 else "end of training"
         marks = [(YELLOW, AMBER), (BLUE, BLUE)]
         handles = [self.ax.plot([], [], "X", mfc=face, mec=edge, ms=8)[0] for face, edge in marks]
-        style.key(self.ax, handles, ["best on validation", "end of training"])
+        style.key(self.ax, handles, ["validation best", end])
 
 
 def cost(ax: Axes, sweep: Sweep) -> Move:
@@ -76,7 +77,7 @@ def cost(ax: Axes, sweep: Sweep) -> Move:
         ax.annotate("", head, tail, arrowprops={"arrowstyle": "-|>", "color": GREY, "lw": 1.2})
     valley.pin(*valley.point(len(sweep) - 1), BLUE)
     valley.pin(*valley.point(sweep.best_index), AMBER)
-    valley.key()
+    valley.key(sweep)
     return moving(ax, lambda index: valley.ring(*valley.point(index)), sweep.best_index)
 
 
@@ -98,7 +99,9 @@ def penalized_cost(ax: Axes, path: Sweep, regularizer: Callable[[Array], float])
     h = np.array([regularizer(path.weights(k)) for k in indices])
     ceiling = 1.27 * g[0]
 
-    def curve(index: int, color: str, width: float) -> tuple[float, float, float]:
+    def curve(
+        index: int, color: str, width: float, zorder: float = 2
+    ) -> tuple[float, float, float]:
         """Draw one penalized cost up to the ceiling. Returns where it is lowest, and g there."""
         total = g + path.settings[index] * h
         end = np.append(np.flatnonzero(total > ceiling), len(x))[0]
@@ -106,7 +109,7 @@ def penalized_cost(ax: Axes, path: Sweep, regularizer: Callable[[Array], float])
         if 0 < end < len(x):
             cut = np.interp(ceiling, total[end - 1 : end + 1], x[end - 1 : end + 1])
             xs, ys = np.append(xs, cut), np.append(ys, ceiling)
-        ax.plot(xs, ys, color=color, lw=width)
+        ax.plot(xs, ys, color=color, lw=width, zorder=zorder)
         at = np.abs(indices - index).argmin()
         return x[at], total[at], g[at]
 
@@ -115,10 +118,10 @@ def penalized_cost(ax: Axes, path: Sweep, regularizer: Callable[[Array], float])
         at, total, plain = curve(indices[np.abs(x - share * best_x).argmin()], GREY, 1)
         ax.plot([at, at], [valley.floor, total], color=GREY, lw=1, ls=DOTTED)
         ax.plot([at] * 3, [valley.floor, plain, total], "o", color=GREY, ms=3, clip_on=False)
-    at, total, plain = curve(path.best_index, AMBER, 1.8)
+    at, total, plain = curve(path.best_index, AMBER, 2.2, zorder=2.5)
     valley.pin(at, total, AMBER, on=plain)
     valley.pin(x[-1], g[-1], BLUE)
-    valley.key()
+    valley.key(path)
     end = valley.route.position[-1], valley.route.cost[-1]
     ax.annotate("λ = 0", end, (0, 4), textcoords="offset points", ha="right", fontsize=TEXT)
 
@@ -126,31 +129,3 @@ def penalized_cost(ax: Axes, path: Sweep, regularizer: Callable[[Array], float])
         valley.ring(*curve(index, RED, 1.4)[:2])
 
     return moving(ax, draw, path.best_index)
-
-
-def two_runs(ax: Axes, first: Sweep, second: Sweep) -> Move:
-    """The cost along one run (green), across to the end of another (red), and back along that.
-
-    >>> runs = rc.restarts(rc.Network(), rc.split(*rc.noisy_sinusoid()), 2, steps=500)
-    >>> figure, (ax,) = rc.plots.panels(1)
-    >>> move = rc.plots.two_runs(ax, *runs)
-    """
-    for run in first, second:
-        require_sweep(run)
-    one, other = first._problem, second._problem
-    if one.model != other.model or not np.array_equal(one.train.features, other.train.features):
-        raise ValueError("first and second must have the same model and the same training rows.")
-    valley = Valley(ax, [first, second], "Training cost", headroom=0.1)
-    position, height = valley.route.position, valley.route.cost
-    valley.line.set(color=GREY, lw=1)
-    for which, (run, color, dashes) in enumerate([(first, GREEN, "-"), (second, RED, "--")]):
-        stops = valley.route.stops[which]
-        own = (position >= stops.min()) & (position <= stops.max())
-        ax.plot(position[own], height[own], color=color, lw=2, ls=dashes)
-        valley.pin(*valley.point(run.best_index, which), AMBER)
-
-    def draw(index: int) -> None:
-        for which, color in enumerate([GREEN, RED]):
-            valley.ring(*valley.point(index, which), color)
-
-    return moving(ax, draw, first.best_index)

@@ -15,8 +15,9 @@ from .marks import BEST
 from .style import AMBER, BLUE, GREY, PALE, RED, TEXT, YELLOW
 
 
-def cursor(ax: Axes, at: float) -> None:
-    ax.plot([at, at], [0, 0.9], color=RED, lw=1.2, transform=ax.get_xaxis_transform(), zorder=1.5)
+def cursor(ax: Axes, at: float, color: str = RED) -> None:
+    across = ax.get_xaxis_transform()
+    ax.plot([at, at], [0, 0.9], color=color, lw=1.2, transform=across, zorder=1.5)
 
 
 def error_axis(ax: Axes, train: Array, validation: Array) -> None:
@@ -69,10 +70,11 @@ def errors(ax: Axes, sweep: Sweep) -> Move:
         "va": "top",
         "transform": ax.transAxes,
     }
+    ending = "ting" if style.width_of(ax) > 160 else ""
     if first > 0:
-        ax.text(0.02, 1, "← underfitting", **words)
+        ax.text(0.02, 1, f"← underfit{ending}", **words)
     if last < len(sweep) - 1:
-        ax.text(1, 1, "overfitting →", ha="right", **words)
+        ax.text(1, 1, f"overfit{ending} →", ha="right", **words)
 
     def draw(index: int) -> None:
         cursor(ax, settings[index])
@@ -121,12 +123,12 @@ def weight_bars(ax: Axes, sweep: Sweep) -> Move:
     >>> move = rc.plots.weight_bars(ax, path)
     """
     _, weights, limits = _weights(sweep)
-    units = np.arange(1, weights.shape[1] + 1)
-    width = min(9, 0.65 * ax.bbox.width * 72 / ax.figure.dpi / len(units))
+    units = np.arange(weights.shape[1])
+    width = min(9, 0.65 * style.width_of(ax) / len(units))
     ax.axhline(0, color=PALE, lw=0.8)
     alt = f"The {len(units)} weights of the current model, as bars."
-    style.name(ax, "Current weights", "unit", "weight", alt=alt)
-    ax.set(xlim=(0.2, len(units) + 0.8), ylim=limits)
+    style.name(ax, "Current weights", "unit, from 0", "weight", alt=alt)
+    ax.set(xlim=(-0.8, len(units) - 0.2), ylim=limits)
     ax.locator_params(axis="x", integer=True, nbins=6)
 
     def draw(index: int) -> None:

@@ -52,6 +52,7 @@ def capacity_dial(ax: Axes) -> None:
     """
     _face(ax, "capacity", ("few units", "many units"), "The capacity dial, turned fully right.")
     _point(ax, np.linspace(0, 1, 21), 1, INK)
+    ax.text(0, 0.68, "stays fully right", ha="center", fontsize=TEXT, color=GREY)
 
 
 def dial(ax: Axes, sweep: Sweep, like: Sweep | None = None) -> Move:

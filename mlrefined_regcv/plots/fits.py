@@ -54,17 +54,19 @@ def points(ax: Axes, data: Split) -> None:
     )
 
 
-def _scatter(ax: Axes, data: Split, xy: Array) -> None:
-    parts = xy[sample(data.train_rows)], xy[sample(data.validation_rows)]
-    size = 5.5 if len(parts[0]) < 60 else 3.8
+def _scatter(ax: Axes, data: Split, xy: Array, most: int = 500) -> None:
+    parts = [
+        xy[sample(rows, most)] for rows in (data.train_rows, data.validation_rows) if len(rows)
+    ]
+    size = 5.5 if sum(map(len, parts)) < 60 else 3.8
     handles = [
         ax.plot(*part.T, ms=size, **look)[0]
-        for part, look in zip(parts, (TRAINING, VALIDATION), strict=True)
+        for part, look in zip(parts, (TRAINING, VALIDATION), strict=False)
     ]
     x, y = np.vstack(parts).T
     ax.set(xlim=style.padded(x, 0.05, 0.05), ylim=style.padded(y, 0.18, 0.3))
     ax.locator_params(nbins=5)
-    style.key(ax, handles, ["training", "validation"])
+    style.key(ax, handles, ["training", "validation"][: len(parts)])
 
 
 def _curve(ax: Axes, sweep: Sweep, color: str) -> Move:
@@ -73,8 +75,12 @@ def _curve(ax: Axes, sweep: Sweep, color: str) -> Move:
     ax.set_label(f"{ax.get_label()} The model's curve runs among them.")
     x, (low, high) = np.linspace(*ax.get_xlim(), 400), style.padded(ax.get_ylim(), 50, 50)
 
+    crowded = len(sweep.data.x) > 150  # then the curve goes over the points, or they would hide it
+
     def draw(index: int) -> None:
-        ax.plot(x, sweep.predict(x, index).clip(low, high), color=color, lw=2)
+        ax.plot(
+            x, sweep.predict(x, index).clip(low, high), color=color, lw=2, zorder=2 + 2 * crowded
+        )
 
     return moving(ax, draw, sweep.best_index)
 
@@ -83,7 +89,7 @@ def _decoded_curve(ax: Axes, sweep: Sweep, color: str) -> Move:
     data, problem = sweep.data, sweep._problem
     layers = problem.form
     assert isinstance(layers, Layers)
-    _scatter(ax, data, data.x)
+    _scatter(ax, data, data.x, most=60)
     alt = "Points in the plane, each joined to its reconstruction on the autoencoder's curve."
     style.name(ax, "Decoded curve", *input_names(data), alt=alt)
     shown = data.x[np.append(sample(data.train_rows, 60), sample(data.validation_rows, 60))]
@@ -93,7 +99,9 @@ def _decoded_curve(ax: Axes, sweep: Sweep, color: str) -> Move:
         theta = sweep._theta(index)
         codes = layers.scores(theta, problem.train.features, slice(middle))
         between = np.quantile(codes, np.linspace(0, 1, 400))[:, None]
-        ax.plot(*layers.scores(theta, between, slice(middle, None)).T, color=color, lw=1.8)
+        ax.plot(
+            *layers.scores(theta, between, slice(middle, None)).T, color=color, lw=1.6, zorder=4
+        )
         joins = np.stack([shown, sweep.predict(shown, index), np.nan * shown], axis=1)
         ax.plot(*joins.reshape(-1, 2).T, color=GREY, lw=0.6, zorder=1.5)
 
@@ -103,21 +111,22 @@ def _decoded_curve(ax: Axes, sweep: Sweep, color: str) -> Move:
 def _predicted_against_actual(ax: Axes, sweep: Sweep) -> Move:
     data = sweep.data
     most = max(1, 150 // data.y[0].size)
-    parts = sample(data.train_rows, most), sample(data.validation_rows, most)
+    parts = [sample(rows, most) for rows in (data.train_rows, data.validation_rows) if len(rows)]
     looks: list[dict[str, Any]] = [TRAINING | {"ms": 3.5}, VALIDATION | {"ms": 3.5}]
-    limits = style.padded(data.y[np.append(*parts)].astype(float), 0.1, 0.1)
+    limits = style.padded(data.y[np.concatenate(parts)].astype(float), 0.1, 0.1)
     ax.plot(limits, limits, color=GREY, lw=1)
     target = f" {data.target_name}" if data.target_name else ""
     alt = (
         f"Predicted against actual{target}. A perfect model would put every point on the diagonal."
     )
     style.name(ax, "Predictions", f"actual{target}", f"predicted{target}", alt=alt)
+    handles = [ax.plot([], [], **look)[0] for look in looks[: len(parts)]]
     ax.set(xlim=limits, ylim=style.padded(limits, 0, 0.12))
     ax.locator_params(nbins=5)
-    style.key(ax, [ax.plot([], [], **look)[0] for look in looks], ["training", "validation"])
+    style.key(ax, handles, ["training", "validation"][: len(parts)])
 
     def draw(index: int) -> None:
-        for rows, look in zip(parts, looks, strict=True):
+        for rows, look in zip(parts, looks, strict=False):
             predicted = sweep.predict(data.x[rows], index).clip(*limits)  # strays sit on the edge
             ax.plot(data.y[rows].astype(float).ravel(), predicted.ravel(), **look)
 

@@ -64,21 +64,43 @@ def tidy(ax: Axes) -> None:
 def name(ax: Axes, title: str, x: str = "", y: str = "", *, alt: str) -> None:
     """Title and axis labels, taken literally, and the text alternative for screen readers."""
     tidy(ax)
-    ax.set_title(title, fontsize=TEXT + 1.5, color=INK, parse_math=False)
+    ax.set_title(title, color=INK, parse_math=False)
     ax.set_xlabel(x, parse_math=False)
     ax.set_ylabel(y, parse_math=False)
     ax.set_label(alt)
 
 
+def width_of(ax: Axes) -> float:
+    """In points."""
+    return ax.bbox.width * 72 / ax.figure.dpi
+
+
+def legend(ax: Axes) -> None:
+    """A legend in the book's style, along the top of the panel, for whatever has a `label`.
+
+    >>> figure, (ax,) = rc.plots.panels(1)
+    >>> lines = ax.plot([0, 1], [0, 1], label="truth")
+    >>> rc.plots.legend(ax)
+    """
+    key(ax, *ax.get_legend_handles_labels())
+
+
 def key(ax: Axes, handles: list[Any], labels: list[str]) -> None:
-    """A legend along the top of the panel."""
-    legend = ax.legend(
-        handles, ["x"] * len(labels), loc="upper center", ncols=min(len(labels), 3),
+    columns = len(labels)
+    while columns > 1 and _legend_width(labels, columns) > width_of(ax) + 12:
+        columns -= 1
+    box = ax.legend(
+        handles, ["x"] * len(labels), loc="upper center", ncols=columns,
         fontsize=TEXT - 0.5, edgecolor="none", framealpha=0.9, borderaxespad=0, borderpad=0.2,
         handlelength=1.2, handletextpad=0.3, columnspacing=0.9, labelspacing=0.2,
     )  # fmt: skip
-    for text, label in zip(legend.get_texts(), labels, strict=True):
+    for text, label in zip(box.get_texts(), labels, strict=True):
         text.set(text=label, parse_math=False, color=INK)  # set here, or "_a" would be dropped
+
+
+def _legend_width(labels: list[str], columns: int) -> float:
+    lengths = np.array_split([len(label) for label in labels], columns)
+    return sum(20 + 4.9 * column.max() for column in lengths)
 
 
 def plain_number(value: float, _: object = None) -> str:
@@ -90,9 +112,10 @@ def plain_number(value: float, _: object = None) -> str:
 
 
 def decade_ticks(axis: Axis, low: float, high: float, zero: bool = False) -> None:
-    """At most six round ticks on a log axis."""
+    """At most six round ticks on a log axis, and fewer along a narrow panel."""
+    most = 4 if axis is axis.axes.xaxis and width_of(axis.axes) < 160 else 6
     powers = np.arange(np.ceil(np.log10(low) - 1e-9), np.floor(np.log10(high) + 1e-9) + 1)
-    ticks = 10.0 ** powers[powers % max(1, np.ceil(len(powers) / (6 - zero))) == 0]
+    ticks = 10.0 ** powers[powers % max(1, np.ceil(len(powers) / (most - zero))) == 0]
     if len(powers) < 3:
         ticks = np.outer(10.0 ** np.arange(np.floor(np.log10(low)), np.log10(high)), [1, 3]).ravel()
         ticks = ticks[(ticks >= low * 0.999) & (ticks <= high * 1.001)]

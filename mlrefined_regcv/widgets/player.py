@@ -127,11 +127,12 @@ class Player:
                 f"<select {keys}>{options}</select></label></div>"
             )
         for slider in self._opening.sliders:
+            readout = str(slider.readout(slider.values[slider.start]))
             html += (
                 f'<div class="regcv-control" hidden><button type="button" {keys}>Play</button>'
                 f'<label><span>{escape(slider.label)}</span><input type="range" min="0" '
                 f'max="{len(slider.values) - 1}" value="{slider.start}" {keys}></label></div>'
-                f'<p class="regcv-readout">{escape(slider.readout(slider.values[slider.start]))}</p>'
+                f'<p class="regcv-readout">{escape(readout)}</p>'
             )
         return f'<div class="regcv-controls">{html}</div>' if html else ""
 

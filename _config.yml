@@ -1,0 +1,43 @@
+title: Cross-Validation by Regularization
+author: the mlrefined_regcv contributors
+copyright: "2026"
+only_build_toc_files: true
+exclude_patterns: [.*, _build, build, "*.egg-info", "**/.ipynb_checkpoints", book/assignments]
+
+execute:
+  execute_notebooks: force  # a cache would not notice a change in the package
+  run_in_temp: true  # each notebook must work alone in an empty folder
+  stderr_output: error
+  timeout: 300
+
+launch_buttons:
+  binderhub_url: ""
+
+sphinx:
+  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, sphinx-mathjax-offline]
+  local_extensions:
+    static_site: book/_tools
+  config:
+    # A live notebook shows the widgets of a figure. The site shows the player inside them.
+    nb_mime_priority_overrides: [[html, application/vnd.jupyter.widget-view+json, null]]
+    nb_ipywidgets_js: {}
+    nb_merge_streams: true
+    nb_execution_show_tb: true
+    nb_code_prompt_show: Show the drawing code
+    nb_code_prompt_hide: Hide the drawing code
+    myst_heading_anchors: 3
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    autodoc_preserve_defaults: false
+    default_role: code
+    napoleon_use_ivar: true
+    html_static_path: [book/_static]
+    html_css_files: [book.css]
+    html_theme_options:
+      navbar_persistent: []  # or the phone menu does not open, and search shows twice
+      home_page_in_toc: true
+      use_download_button: true
+      use_fullscreen_button: false
+      extra_footer: >-
+        An independent companion to Section 11.6 of <i>Machine Learning Refined</i>
+        by Watt, Borhani and Katsaggelos.

@@ -1,0 +1,37 @@
+format: jb-book
+root: book/index
+parts:
+  - caption: The two methods
+    chapters:
+      - file: book/big_picture
+      - file: book/early_stopping
+      - file: book/early_stopping_in_practice
+      - file: book/regularizers
+      - file: book/regularizers_in_practice
+      - file: book/example_11_14
+  - caption: Beyond the toy curve
+    chapters:
+      - file: book/one_split
+      - file: book/two_dials
+      - file: book/classification
+      - file: book/real_data
+      - file: book/your_own_data
+  - caption: Practice
+    chapters:
+      - {file: book/practice/big_picture, title: Errors and capacity}
+      - {file: book/practice/early_stopping, title: Early stopping}
+      - {file: book/practice/regularizers, title: Regularizers}
+      - {file: book/practice/one_split, title: Folds and test sets}
+      - {file: book/practice/beyond, title: Beyond the toy curve}
+  - caption: Reference
+    chapters:
+      - file: book/reference/setup
+      - file: book/reference/instructors
+      - file: book/reference/notation
+      - file: book/reference/api
+      - file: book/reference/extending
+      - file: book/reference/csv
+      - file: book/reference/methods
+      - file: book/reference/textbook
+      - file: book/reference/credit
+      - file: book/reference/maintaining

@@ -1,0 +1,70 @@
+"""Write the zip that students get: practice notebooks, assignments, the wheel and a README."""
+
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+ROOT = Path(__file__).resolve().parents[2]
+
+README = """\
+Cross-validation by regularization: coursework
+
+You need Python 3.11 or later. In this folder, run:
+
+    python3 -m venv .venv
+    source .venv/bin/activate
+    python -m pip install "./{wheel}[notebooks]"
+    jupyter lab
+
+On Windows the first two lines are "py -m venv .venv" and ".venv\\Scripts\\activate".
+
+practice/      Exercises that check your answers, with hints and solutions.
+assignments/   Work to hand in. Keep each file's name.
+
+The book's chapters also run here. Each page has a download button for its notebook.
+"""
+
+
+def run(module: str, *arguments: str, folder: Path) -> None:
+    command = [sys.executable, "-m", module, *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{module} failed:\n{done.stdout}{done.stderr}")
+
+
+def build_wheel(work: Path) -> Path:
+    """From a copy, so that nothing left by an earlier build can get in."""
+    shutil.copytree(ROOT / "mlrefined_regcv", work / "mlrefined_regcv")
+    for name in "pyproject.toml", "README.md", "LICENSE":
+        shutil.copy(ROOT / name, work)
+    run("build", "--wheel", "--no-isolation", folder=work)
+    return next(work.glob("dist/*.whl"))
+
+
+def student_versions(work: Path) -> list[Path]:
+    """The assignments with their solutions and hidden tests taken out."""
+    course = Path(shutil.copytree(ROOT / "book/assignments", work / "course"))
+    for source in sorted(course.glob("source/[!.]*")):
+        run("nbgrader", "generate_assignment", source.name, "--force", folder=course)
+    return sorted(course.glob("release/*/*.ipynb"))
+
+
+def main(target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory() as work:
+        wheel, assignments = build_wheel(Path(work)), student_versions(Path(work))
+        with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("coursework/README.txt", README.format(wheel=wheel.name))
+            archive.write(wheel, f"coursework/{wheel.name}")
+            for notebook in sorted(ROOT.glob("book/practice/*.ipynb")):
+                archive.write(notebook, f"coursework/practice/{notebook.name}")
+            for notebook in assignments:
+                archive.write(notebook, f"coursework/assignments/{notebook.name}")
+    print(f"Wrote {target}")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

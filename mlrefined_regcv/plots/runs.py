@@ -1,0 +1,82 @@
+"""Two runs of one model, side by side."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..sweep import Sweep
+from . import style
+from .costs import Valley
+from .curves import cursor, error_axis
+from .fits import points
+from .frames import Move, moving, require_sweep, setting_axis
+from .marks import BEST
+from .style import AMBER, GREEN, GREY, RED
+
+LOOKS = [(GREEN, "-"), (RED, "--")]
+
+
+def two_runs(axes: Sequence[Axes], first: Sweep, second: Sweep) -> list[Move]:
+    """Two runs of a regression with one input, green and red, on three Axes.
+
+    The first has the cost along one run, across to the end of the other, and back along that. The
+    second has their validation errors, and the third their best fits in bold, with the current
+    ones faint. Returns a move for each.
+
+    >>> runs = rc.restarts(rc.Network(), rc.split(*rc.noisy_sinusoid()), 2, steps=500)
+    >>> figure, axes = rc.plots.panels(3)
+    >>> moves = rc.plots.two_runs(axes, *runs)
+    """
+    for run in first, second:
+        require_sweep(run)
+    one, other = first._problem, second._problem
+    if one.model != other.model or not np.array_equal(one.train.features, other.train.features):
+        raise ValueError("first and second must have the same model and the same training rows.")
+    panels = zip((_costs, _errors, _fits), axes, strict=True)
+    return [draw(ax, [first, second]) for draw, ax in panels]
+
+
+def _costs(ax: Axes, runs: list[Sweep]) -> Move:
+    valley = Valley(ax, runs, "Training cost", headroom=0.1)
+    position, height = valley.route.position, valley.route.cost
+    valley.line.set(color=GREY, lw=1)
+    for which, (color, dashes) in enumerate(LOOKS):
+        stops = valley.route.stops[which]
+        own = (position >= stops.min()) & (position <= stops.max())
+        ax.plot(position[own], height[own], color=color, lw=2, ls=dashes)
+        valley.pin(*valley.point(runs[which].best_index, which), AMBER)
+
+    def draw(index: int) -> None:
+        for which, (color, _) in enumerate(LOOKS):
+            valley.ring(*valley.point(index, which), color)
+
+    return moving(ax, draw, runs[0].best_index)
+
+
+def _errors(ax: Axes, runs: list[Sweep]) -> Move:
+    for run, (color, dashes) in zip(runs, LOOKS, strict=True):
+        ax.plot(run.settings, run.validation_error, color=color, lw=1.5, ls=dashes)
+        ax.plot(run.best_setting, run.validation_error[run.best_index], **BEST)
+    bests = "; ".join(run._describe(run.best_index) for run in runs)
+    alt = f"The validation errors of two runs. Their best models have {bests}."
+    style.name(ax, "Validation error", setting_axis(ax, runs[0]), "error", alt=alt)
+    both = np.concatenate([run.validation_error for run in runs])
+    error_axis(ax, both, both)
+    return moving(ax, lambda index: cursor(ax, runs[0].settings[index], GREY), runs[0].best_index)
+
+
+def _fits(ax: Axes, runs: list[Sweep]) -> Move:
+    points(ax, runs[0].data)
+    ax.title.set_text("Best fits")
+    ax.set_label(f"{ax.get_label()} The best fits of both runs pass among them.")
+    x = np.linspace(*ax.get_xlim(), 200)
+    for run, (color, dashes) in zip(runs, LOOKS, strict=True):
+        ax.plot(x, run.predict(x), color=color, lw=2, ls=dashes)
+
+    def draw(index: int) -> None:
+        for run, (color, _) in zip(runs, LOOKS, strict=True):
+            nearest = run.kept[np.abs(run.kept - index).argmin()]
+            ax.plot(x, run.predict(x, nearest), color=color, lw=1, alpha=0.45)
+
+    return moving(ax, draw, runs[0].best_index)
