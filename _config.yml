@@ -28,7 +28,7 @@ sphinx:
     myst_heading_anchors: 3
     autodoc_typehints: none
     autodoc_member_order: bysource
-    autodoc_preserve_defaults: false
+    napoleon_attr_annotations: false
     default_role: code
     napoleon_use_ivar: true
     html_static_path: [book/_static]

@@ -111,12 +111,20 @@ def report_doubts(path: Sweep, planned: int) -> None:
     assert path.converged is not None
     grid, unfinished = path.settings, ~path.converged
     if len(path) < planned:
-        path._doubt(f"Interrupted after {len(path)} of {planned} values of λ. These are those.")
+        path._doubt(
+            f"Interrupted after {len(path)} of {planned} values of λ. This is the path so far."
+        )
     if grid[-1] == 0 and _has_no_minimum(path):
         path.converged[grid == 0] = unfinished[grid == 0] = False
         path._doubt(
-            "At λ = 0 no minimum exists: training classes are separable, so the cost keeps "
+            "At λ = 0 no minimum exists: the training classes are separable, so the cost keeps "
             "falling as the weights grow. That model is only where the solver stopped. Use λ > 0."
+        )
+    elif grid[-1] == 0 and path.classes is not None and unfinished[-1]:
+        unfinished[grid == 0] = False
+        path._doubt(
+            "At λ = 0 the minimization did not converge. If some training points are separable "
+            "from the other classes, no minimum exists: use λ > 0. Otherwise raise max_steps."
         )
     if unfinished.any():
         path._doubt(
@@ -143,14 +151,9 @@ def report_doubts(path: Sweep, planned: int) -> None:
 
 
 def _has_no_minimum(path: Sweep) -> bool:
-    """With every training label right, larger scores always lower the softmax cost.
-
-    On fixed units the solver also notices when just some of the classes can be told apart.
-    """
-    if path.classes is None or path.converged is None:
+    """With every training label right, larger scores always lower the softmax cost."""
+    if path.classes is None:
         return False
     problem = path._problem
     labels = problem.predictions(problem.scores(path._theta(-1), problem.train))
-    return bool(
-        (labels == problem.train.y).all() or problem.has_fixed_units and not path.converged[-1]
-    )
+    return bool((labels == problem.train.y).all())

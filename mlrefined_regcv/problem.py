@@ -137,7 +137,7 @@ class Problem:
 
     def _check_size(self, rows: int | None = None) -> None:
         rows = rows or len(self.data.x)
-        what = f"{self.model!r}, with {self.form.size:,} weights, on {rows:,} rows"
+        what = f"{self.model!r}, with {self.form.n_weights:,} weights, on {rows:,} rows"
         checks.fits_in_memory(what, self.numbers_per_model(rows))
 
     def _count_outputs(self) -> int:

@@ -1,11 +1,19 @@
+import re
+import warnings
 from pathlib import Path
 
+import nbformat
 import numpy as np
 import pytest
+import yaml
 
 import mlrefined_regcv as rc
 
 ROOT = Path(__file__).parent.parent
+SITE = ROOT / "_build/html"
+PARTS = yaml.safe_load((ROOT / "_toc.yml").read_text())["parts"]
+PAGES = ["book/index", *(entry["file"] for part in PARTS for entry in part["chapters"])]
+CHAPTERS = [entry["file"] for part in PARTS[:2] for entry in part["chapters"]]
 PENALTIES = [rc.L2(), rc.L1(), rc.TotalVariation()]
 
 # For tests whose grids and runs are too short to hold a validation minimum.
@@ -20,3 +28,17 @@ def all_training(x, y):
 
 def all_weights(sweep):
     return np.array([sweep.weights(k) for k in range(len(sweep))])
+
+
+def run_cells(notebook, names=None):
+    """Run a notebook's code in this process, and return its variables."""
+    names = {} if names is None else names
+    with warnings.catch_warnings():
+        for cell in nbformat.read(notebook, as_version=4).cells:
+            if cell.cell_type == "code":
+                exec(cell.source, names)
+    return names
+
+
+def code_blocks(text, language):
+    return re.findall(rf"```{language}\n(.*?)```", text, flags=re.DOTALL)

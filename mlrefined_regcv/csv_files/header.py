@@ -52,17 +52,19 @@ def _without_title(table: pd.DataFrame, target: str | int, transpose: bool) -> p
     """Drop the rows above the header; or, with no header, lone words above the numbers."""
     width = np.median((table.to_numpy()[-50:] != "").sum(axis=1))
     rows = [[cell for cell in row if cell] for row in table.to_numpy()[:50]]
+    after_gap = set(np.flatnonzero(np.diff(table.index) > 1) + 1)
     headers = []
     for at, row in enumerate(rows):
         numbers = sum(map(is_number, row))
-        if numbers and (len(row) >= width or numbers == len(row)):
+        is_title = not is_number(row[0]) and at + 1 in after_gap and 2 * numbers <= len(row)
+        if numbers and (len(row) >= width or numbers == len(row)) and not is_title:
             break  # this could be data, and data is never dropped
         if not numbers and len(row) >= max(width - 1, 2) and not {*map(str.lower, row)} <= MISSING:
             headers.append(at)
     # Of several rows of words, the header names the target, or is full and stands with the data.
     named = [at for at in headers if _names_target(rows[at], target)]
     full = [at for at in headers if len(rows[at]) >= width]
-    apart = [at for at in full if at > 0 and table.index[at] > table.index[at - 1] + 1]
+    apart = [at for at in full if at in after_gap]
     if headers and not transpose:
         return table.iloc[(named or apart or full or headers[-1:])[0] :]
     start = 0

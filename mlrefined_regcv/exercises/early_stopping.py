@@ -154,7 +154,9 @@ EXERCISES = [
         lambda rng: [(900, 0.04, 0.02), (300, 0.01, 0.03), (1200, 0.02, 0.005), (500, 0.01, 0.01)],
         lambda step, old, new: step * old / new,
         {
-            "You predict no change, but shorter steps cover less ground.": lambda step, old, new: step,
+            "You predict no change, but shorter steps cover less ground.": lambda step, old, new: (
+                step
+            ),
             "It is the wrong way round: longer steps arrive sooner.": (
                 lambda step, old, new: step * new / old
             ),

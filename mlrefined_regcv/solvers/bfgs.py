@@ -1,5 +1,6 @@
 """BFGS with a bracketing line search, which keeps making progress at kinks where scipy's stops."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -11,14 +12,52 @@ from ..checks import Array
 Objective: TypeAlias = Callable[[Array], tuple[float, Array]]
 
 WINDOW = 30  # converged: the cost fell by less than the tolerance over this many steps
+DENSE_LIMIT = 500  # with more parameters, a square matrix costs more than it saves
+
+
+class FullMemory:
+    """The estimate of the inverse Hessian, as a matrix of which only the upper half is kept."""
+
+    def __init__(self, size: int) -> None:
+        self.matrix = np.eye(size, order="F")
+
+    def times(self, vector: Array) -> Array:
+        return dsymv(1.0, self.matrix, vector)
+
+    def learn(self, step: Array, change: Array, bend: float) -> None:
+        image = self.times(change)
+        other = (1 + change @ image / bend) / 2 * step - image
+        self.matrix = dsyr2(1 / bend, step, other, a=self.matrix, overwrite_a=True)
+
+
+class ShortMemory:
+    """The same estimate from the last few steps alone, with no matrix.
+
+    It is not rescaled by the last step, as is usual, because at a kink that scale collapses.
+    """
+
+    def __init__(self) -> None:
+        self.past: deque[tuple[Array, Array, float]] = deque(maxlen=40)
+
+    def times(self, vector: Array) -> Array:
+        shares = []
+        for step, change, bend in reversed(self.past):
+            shares.append(step @ vector / bend)
+            vector = vector - shares[-1] * change
+        for (step, change, bend), share in zip(self.past, reversed(shares), strict=True):
+            vector = vector + (share - change @ vector / bend) * step
+        return vector
+
+    def learn(self, step: Array, change: Array, bend: float) -> None:
+        self.past.append((step, change, bend))
 
 
 def bfgs(objective: Objective, w: Array, max_steps: int, tolerance: float) -> tuple[Array, bool]:
     value, gradient = objective(w)
-    inverse = np.eye(len(w), order="F")  # the estimate of the inverse Hessian; upper half only
+    inverse = FullMemory(len(w)) if len(w) <= DENSE_LIMIT else ShortMemory()
     values = [value]
     for _ in range(max_steps):
-        moved = _line_search(objective, w, value, gradient, dsymv(-1.0, inverse, gradient))
+        moved = _line_search(objective, w, value, gradient, -inverse.times(gradient))
         if moved is None:  # no step lowers the cost, as far as floating point can tell
             return w, bool(np.isfinite(value) and np.isfinite(gradient).all())
         step, change = moved[0] - w, moved[2] - gradient
@@ -27,9 +66,7 @@ def bfgs(objective: Objective, w: Array, max_steps: int, tolerance: float) -> tu
         if len(values) > WINDOW and values[-WINDOW - 1] - value <= tolerance * abs(value):
             return w, True
         if (bend := step @ change) > 0:
-            image = dsymv(1.0, inverse, change)
-            other = (1 + change @ image / bend) / 2 * step - image
-            inverse = dsyr2(1 / bend, step, other, a=inverse, overwrite_a=True)
+            inverse.learn(step, change, bend)
     return w, False
 
 

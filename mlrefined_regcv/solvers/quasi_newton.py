@@ -8,12 +8,11 @@ from scipy.optimize import Bounds, minimize
 
 from ..checks import Array
 from ..fast.cost import training_cost
+from ..losses import LeastSquares, Softmax
 from ..problem import Problem
 from ..regularizers import L1, L2, TotalVariation
-from .bfgs import Objective, bfgs
+from .bfgs import DENSE_LIMIT, Objective, bfgs
 from .penalty import Penalty
-
-DENSE_LIMIT = 500  # with more parameters, BFGS's square matrix costs more than it saves
 
 
 def solve(
@@ -38,6 +37,11 @@ class Search:
         self.loss = training_cost(problem).value_and_gradient
         self.count = problem.form.size if penalty.includes_bias else problem.form.n_weights
         self.kind = type(penalty.regularizer)
+        # scipy's L-BFGS-B is quickest, but stalls at any kink in the loss or the model.
+        is_tanh = getattr(problem.model, "activation", None) == "tanh"
+        self.smooth = (
+            is_tanh and self.kind in (L1, L2) and isinstance(problem.loss, LeastSquares | Softmax)
+        )
         # A network's valleys are long and nearly flat, and its minimum is only a local one.
         self.tolerance = 1e-12 if problem.has_fixed_units else 1e-6
 
@@ -49,18 +53,19 @@ class Search:
             return value + self.lam * (weights @ weights), gradient
         if self.lam == 0:
             return value, gradient
+        if self.kind is L1:
+            weights = theta[: self.count]
+            gradient[: self.count] += self.lam * np.sign(weights)
+            return value + self.lam * np.abs(weights).sum(), gradient
         extra, slope = value_and_grad(self.penalty.value, 1)(self.problem, theta)
         # √(Σw²) and its like have no slope at zero. Zero is a valid subgradient there.
         return value + self.lam * extra, gradient + self.lam * np.where(np.isnan(slope), 0, slope)
 
     def minimize(self, theta: Array) -> tuple[Array, bool]:
-        kinked, small = (
-            self.kind in (L1, TotalVariation) and self.lam > 0,
-            len(theta) <= DENSE_LIMIT,
-        )
-        if kinked and not (small and self.problem.has_fixed_units):
+        kinked = self.kind in (L1, TotalVariation) and self.lam > 0
+        if self.smooth and kinked:
             return self._with_exact_zeros(theta)
-        if not small:
+        if self.smooth and len(theta) > DENSE_LIMIT:
             return self._limited_memory(self.objective, theta, None)
         if self.problem.has_fixed_units:  # step off zero, where a kink would stall the search
             theta = theta + 1e-6 * np.cos(np.arange(len(theta))) / self._unit_sizes()
@@ -73,7 +78,8 @@ class Search:
 
     def _snapped(self, theta: Array) -> Array:
         """Round to zero each of the ℓ₁ terms that the cost cannot tell from zero."""
-        terms, ceiling = self._to_terms(theta), self.objective(theta)[0] * (1 + 1e-9)
+        terms = self._to_terms(theta)
+        ceiling = self.objective(theta)[0] * (1 + max(1e-9, self.tolerance))
         for entry in np.flatnonzero(self._is_penalized()):
             trial = terms.copy()
             trial[entry] = 0

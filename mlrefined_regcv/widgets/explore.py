@@ -12,10 +12,11 @@ CAPTION = (
 )
 
 
-def explore(sweep: Sweep, *, label: str = "", caption: str = CAPTION) -> Player:
+def explore(sweep: Sweep, *, label: str = "", caption: str | None = None) -> Player:
     """The fit beside both error curves, with a slider over the sweep's models.
 
-    `plots.fit` says which picture is used for which data.
+    `plots.fit` says which picture is used for which data. With no `caption`, a general one says
+    how to read the figure.
 
     >>> data = rc.split(*rc.noisy_sinusoid())
     >>> rc.explore(rc.regularization_path(rc.Polynomial(10), data, np.geomspace(10, 1e-6, 50)))
@@ -26,4 +27,4 @@ def explore(sweep: Sweep, *, label: str = "", caption: str = CAPTION) -> Player:
     moves = [plots.fit(left, sweep), plots.errors(right, sweep)]
     simple = sweep.data.n_inputs == 1 and sweep.classes is None  # other frames are much larger
     slider = Slider.over(sweep, moves, frames=100 if simple else 40)
-    return Player(figure, slider, label=label, caption=caption)
+    return Player(figure, slider, label=label, caption=CAPTION if caption is None else caption)

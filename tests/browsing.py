@@ -1,0 +1,42 @@
+from urllib.parse import urlparse
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+]
+
+
+class Visitor:
+    def __init__(self, browser):
+        self.browser, self.contexts, self.problems = browser, [], []
+
+    def __call__(self, address, width=1280, **options):
+        url = address if isinstance(address, str) else address.as_uri()
+        context = self.browser.new_context(viewport={"width": width, "height": 844}, **options)
+        self.contexts.append(context)
+        context.route(
+            lambda asked: urlparse(asked).netloc not in ("", urlparse(url).netloc), self.block
+        )
+        page = context.new_page()
+        page.on("pageerror", lambda error: self.problems.append(str(error)))
+        page.on(
+            "console", lambda m: m.type == "error" and self.problems.append((m.text, m.location))
+        )
+        page.goto(url)
+        return page
+
+    def block(self, route):
+        self.problems.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    def close(self):
+        for context in self.contexts:
+            context.close()
+
+
+def drawing(figure):
+    """The SVG of everything that moves."""
+    return figure.locator("[data-slot]").evaluate_all("all => all.map(g => g.innerHTML).join()")

@@ -1,0 +1,118 @@
+import math
+import re
+
+import nbformat
+import numpy as np
+import pytest
+
+import mlrefined_regcv as rc
+from mlrefined_regcv.exercises import EXERCISES
+from tests.coursework.wrong_answers import WRONG
+from tests.helpers import ROOT, code_blocks
+
+CELLS = {
+    cell.id: cell.source
+    for file in ROOT.glob("book/practice/*.ipynb")
+    for cell in nbformat.read(file, as_version=4).cells
+}
+each_exercise = pytest.mark.parametrize("name", EXERCISES)
+
+
+def solution(name):
+    return code_blocks(CELLS[f"{name}-solution"], "python")[0]
+
+
+def define(source):
+    """The variables after running `source`, and the function that it defines."""
+    exec(source, names := {"np": np, "math": math, "rc": rc})
+    return names, names[re.match(r"def (\w+)", source)[1]]
+
+
+def test_the_notebooks_and_the_package_have_the_same_exercises():
+    assert {id.removesuffix("-answer") for id in CELLS if id.endswith("-answer")} == set(EXERCISES)
+    assert len(EXERCISES) >= 24
+
+
+@each_exercise
+def test_the_solution_passes_and_the_starter_is_unattempted(name):
+    assert rc.check(name, define(solution(name))[1]).correct
+    starter = rc.check(name, define(CELLS[f"{name}-answer"])[1])
+    assert not starter and not starter.attempted and repr(starter).startswith("Not attempted")
+    assert "<summary>Hint</summary>" in CELLS[f"{name}-solution"]
+
+
+@each_exercise
+def test_wrong_answers_each_get_their_own_diagnosis(name):
+    messages = set()
+    for right, wrong, diagnosis in WRONG[name]:
+        assert right in solution(name)
+        verdict = rc.check(name, define(solution(name).replace(right, wrong))[1])
+        assert verdict.attempted and not verdict and diagnosis in verdict.message
+        messages.add(verdict.message)
+    assert len(messages) == len(WRONG[name]) >= 2
+
+
+@each_exercise
+def test_no_memorized_value_passes(name):
+    exercise = EXERCISES[name]
+    for case in exercise.cases(np.random.RandomState(0)):
+        value = exercise.right(*case)
+        assert not rc.check(name, lambda *_, value=value: value)
+
+
+# What each experiment prints after its solution: the numbers that must agree, or its words.
+@pytest.mark.parametrize("name", [name for name in EXERCISES if f"{name}-run" in CELLS])
+def test_experiments_confirm_the_solutions(name, capsys):
+    exec(CELLS[f"{name}-run"], define(solution(name))[0])
+    text = capsys.readouterr().out
+    rows = [
+        [float(n) for n in re.findall(r"-?\d+\.?\d*(?:e[-+]\d+)?", line)]
+        for line in text.splitlines()
+    ]
+    if name == "largest-steplength":
+        assert abs(rows[0][-1]) < 1e-3 and abs(rows[1][-1]) > 1e3
+    elif name == "largest-lambda":
+        assert [row[-1] for row in rows] == [0, 1]
+    elif name == "rescaled-targets":
+        assert rows[0] == rows[1]
+    elif name == "confident-mistakes":
+        assert rows[0][-1] == rows[-1][-1]
+    else:
+        for row in rows:
+            assert row[: len(row) // 2] == pytest.approx(row[len(row) // 2 :], rel=0.02)
+        assert rows
+
+
+@pytest.mark.parametrize(
+    "answer, message",
+    [
+        (lambda w: w[99], "raised IndexError"),
+        (lambda: 0, "raised TypeError"),
+        (lambda w: "<b>", "other than numbers"),
+        (lambda w: w, r"shape \(2,\) where one number"),
+        (lambda w: 7, "right on 0 of 5"),
+        (lambda w: None, "returns nothing"),
+        (3.0, "the function itself"),
+    ],
+)
+def test_broken_answers_get_words_and_no_traceback(answer, message):
+    assert re.search(message, rc.check("total-variation", answer).message)
+
+
+def test_other_right_methods_pass():
+    def in_place(w):
+        total = sum(abs(a - b) for a, b in zip(w, w[1:], strict=False))
+        w[:] = 0
+        return [total]
+
+    def by_least_squares(x, y, lambdas):
+        units, ridge = np.c_[np.ones(len(x)), x], np.eye(x.shape[1] + 1)[1:]
+        stacks = [np.vstack([units, np.sqrt(len(x) * lam) * ridge]) for lam in lambdas]
+        return [np.linalg.lstsq(a, np.r_[y, np.zeros(len(ridge))], rcond=None)[0] for a in stacks]
+
+    assert rc.check("total-variation", in_place) and rc.check("ridge-path", by_least_squares)
+
+
+def test_a_mistyped_id_gets_a_suggestion():
+    with pytest.raises(ValueError, match="'patience'"):
+        rc.check("patients", print)

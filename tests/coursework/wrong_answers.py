@@ -1,0 +1,102 @@
+"""For each exercise, slips in its printed solution: (right text, wrong text, the diagnosis)."""
+
+WRONG = {
+    "mean-squared-error": [(".ravel()", "", "a column"), ("np.mean", "np.sum", "be a mean")],
+    "choose-model": [
+        ("nanargmin", "argmin", "NaN"),
+        ("min(validation_errors)", "min(train_errors)", "by training error"),
+        ("nanargmin", "nanmin", "its position"),
+    ],
+    "noise-floor": [("noise**2 + ", "", "are noisy"), ("noise**2", "noise", "squared units")],
+    "count-units": [
+        (" - 1", "", "one too high"),
+        ("math.comb(inputs + degree, degree) - 1", "inputs * degree", "no products"),
+    ],
+    "scale-before-split": [
+        (
+            "(x_validation - mean) / deviation",
+            "(x_validation - x_validation.mean(0)) / x_validation.std(0)",
+            "its own scale",
+        ),
+        ("axis=0", "", "Each input needs its own"),
+    ],
+    "bagging": [("median", "mean", "wild run"), ("axis=0", "axis=1", "across the runs")],
+    "steps-to-best": [(" * old / new", "", "no change"), ("old / new", "new / old", "wrong way")],
+    "patience": [
+        (">= patience", "> patience", "one measurement too long"),
+        ("< errors[best]", "<= errors[best]", "equal to the lowest"),
+        ("index, best", "best, index", "wrong order"),
+    ],
+    "momentum": [
+        ("+ gradient", "+ (1 - beta) * gradient", "1 − β"),
+        ("beta * direction + ", "", "forgotten"),
+    ],
+    "aliased-best": [
+        (
+            "w.copy(), validation_error(w)\n    for",
+            "w, validation_error(w)\n    for",
+            "the start is the best",
+        ),
+        (
+            "            best, lowest = w.copy(), validation_error(w)",
+            "            best = w.copy()",
+            "record to beat",
+        ),
+    ],
+    "largest-steplength": [("1 /", "2 /", "Twice too large"), ("max", "min", "flattest")],
+    "total-variation": [("np.abs", "", "cancel"), ("np.abs", "np.square", "squared")],
+    "refine-grid": [("geomspace", "linspace", "evenly"), ("best - 1", "best", "one side")],
+    "ridge-one-weight": [("len(x) * ", "", "a mean, not a sum"), ("* lam", "* 2 * lam", "twice")],
+    "ridge-path": [("[0] +", "[1] +", "bias shrinks"), ("len(x) * lam", "lam", "P times too weak")],
+    "penalty-in-error": [
+        ("* lam * D", "* 0 * D", "no effect"),
+        ("x_validation @ w - y_validation", "x @ w - y", "training error"),
+    ],
+    "network-penalty": [
+        ("weights**2)", "weights**2) + np.sum(biases**2)", "only the output's bias"),
+        ("in layers)", "in layers) + np.abs(layers[0][1]).sum()", "hidden unit's bias"),
+        ("in layers)", "in layers[-1:])", "inner weights"),
+    ],
+    "rescaled-targets": [
+        (" * c", "", "Right for squared"),
+        ("return ridge", "return ridge * c", "Right for ℓ₁"),
+    ],
+    "soft-threshold": [
+        (" / 2", "", "twice too far"),
+        ("np.sign(z) * np.maximum(np.abs(z)", "np.maximum(z", "negative"),
+    ],
+    "largest-lambda": [
+        ("2 * ", "", "Half"),
+        (" - y.mean()", "", "Adding a constant"),
+        ("np.abs", "", "sign of y"),
+    ],
+    "choosing-on-test": [
+        ("test_errors[", "validation_errors[", "flatters"),
+        ("[np.argmin(validation_errors)]", ".mean()", "never use"),
+    ],
+    "k-fold": [
+        ("np.delete(x, rows), np.delete(y, rows)", "x, y", "too hopeful"),
+        ("np.mean(errors)", "errors[-1]", "last fold"),
+    ],
+    "winners-luck": [
+        ("return 1 - ", "return ", "none is perfect"),
+        ("1 - (1 - 0.5**points) **", "0.5**points *", "can pass 1"),
+    ],
+    "one-standard-error": [
+        (" / np.sqrt(len(fold_errors))", "", "standard deviation. Their"),
+        ("ddof=1", "", "ddof=1"),
+    ],
+    "convert-lambda": [("2 * ", "", "Twice too large"), ("points * C", "C", "number of points")],
+    "descent-from-anywhere": [
+        ("(start - w_star)", "-w_star", "start of zero"),
+        ("2 * ", "", "half as long"),
+    ],
+    "softmax-overflow": [
+        ("axis=1, keepdims=True", "", "Shift each row"),
+        ("- true_scores)", "- np.log(np.exp(true_scores)))", "by algebra"),
+    ],
+    "confident-mistakes": [
+        ("np.maximum(-margins, 0)", "(margins < 0)", "share of wrong"),
+        ("np.maximum(-margins, 0)", "-margins[margins < 0]", "wrong points only"),
+    ],
+}

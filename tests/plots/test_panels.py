@@ -1,0 +1,117 @@
+import warnings
+
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+import mlrefined_regcv as rc
+from mlrefined_regcv import plots
+from mlrefined_regcv.landscape import route
+from mlrefined_regcv.plots.frames import good_range, notches
+
+GRID = [*np.geomspace(100, 1e-7, 30), 0]
+TOY = rc.split(*rc.noisy_sinusoid(seed=11450))
+WIDE = np.random.RandomState(0).normal(size=(60, 4))
+RINGS = rc.noisy_rings(60)
+
+
+def path(data=TOY, model=None, lambdas=GRID, **options):
+    return rc.regularization_path(model or rc.Polynomial(10), data, lambdas, **options)
+
+
+def classifier(x, y, **options):
+    return path(rc.split(x, y, stratify=True), rc.Linear(), GRID[:20], loss=rc.Softmax(), **options)
+
+
+SWEEPS = {
+    "path": (path, "Fit"),
+    "one λ": (lambda: path(lambdas=[0.1]), "Fit"),
+    "only zero": (lambda: path(lambdas=[0]), "Fit"),
+    "repeated λ": (lambda: path(lambdas=[1, 1, 0, 0]), "Fit"),
+    "constant y": (lambda: path(rc.split(TOY.x, 0 * TOY.y)), "Fit"),
+    "huge y": (lambda: path(rc.split(TOY.x, 1e9 * TOY.y)), "Fit"),
+    "negative metric": (lambda: path(metric=lambda y, p: np.mean(abs(y - p)) - 5), "Fit"),
+    "folds": (lambda: rc.k_fold(rc.Sines(4), TOY, GRID), "Fit"),
+    "one step": (lambda: rc.early_stopping(rc.Network(), TOY, steps=1), "Fit"),
+    "thinned": (lambda: rc.early_stopping(rc.Network(), TOY, snapshot_megabytes=0.005), "Fit"),
+    "diverged": (
+        lambda: rc.early_stopping(rc.Polynomial(10), TOY, optimizer=rc.GradientDescent(1)),
+        "Fit",
+    ),
+    "many inputs": (lambda: path(rc.split(WIDE[:, 1:], WIDE[:, 0]), rc.Linear()), "Predictions"),
+    "many outputs": (lambda: path(rc.split(WIDE[:, 0], WIDE[:, 1:]), rc.Linear()), "Predictions"),
+    "folds, many inputs": (
+        lambda: rc.k_fold(rc.Linear(), rc.split(WIDE, WIDE[:, 0]), GRID),
+        "Predictions",
+    ),
+    "boundary": (lambda: classifier(*RINGS, metric=rc.misclassification), "Boundary"),
+    "flat boundary": (lambda: classifier(*RINGS, regularizer=rc.L1()), "Boundary"),
+    "no mistakes": (
+        lambda: classifier(WIDE[:, 0].round(), WIDE[:, 0].round() > 0, metric=rc.misclassification),
+        "Validation points",
+    ),
+    "confusion": (lambda: classifier(WIDE, np.arange(60) % 4), "Validation points"),
+    "autoencoder": (
+        lambda: rc.early_stopping(rc.Autoencoder((4,)), rc.split(RINGS[0]), steps=30),
+        "Decoded curve",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", SWEEPS)
+def test_every_panel_takes_every_sweep_on_plain_axes_and_holds_still(kind):
+    make, title = SWEEPS[kind]
+    with warnings.catch_warnings(action="ignore"):
+        sweep = make()
+    settings = dict(matplotlib.rcParams)
+    panels = plots.fit, plots.errors, plots.dial, plots.cost, plots.weight_paths, plots.weight_bars
+    axes = Figure(figsize=(12, 7)).subplots(2, 3).ravel()
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        for ax, panel in zip(axes, panels, strict=True):
+            move = panel(ax, sweep)
+            limits = ax.axis()
+            for index in notches(sweep, 3):
+                assert move(index) and ax.axis() == limits and np.isfinite(limits).all()
+        axes[0].figure.draw_without_rendering()
+        assert "<figure" in rc.explore(sweep)._html()
+    assert axes[0].get_title() == title and dict(matplotlib.rcParams) == settings
+
+
+def test_the_curves_drawn_are_the_sweeps():
+    sweep, (_, (left, right)) = path(), plots.panels(2)
+    [curve] = plots.fit(left, sweep)(7)
+    assert curve.get_ydata() == pytest.approx(sweep.predict(curve.get_xdata(), 7))
+    plots.errors(right, sweep)
+    assert np.array_equal(right.lines[0].get_ydata(), sweep.train_error)
+    assert np.array_equal(right.lines[1].get_ydata(), sweep.validation_error)
+    assert np.abs(left.get_ylim()).max() < 2.5 < np.abs(sweep.predict(TOY.x, -1)).max()
+
+
+def test_the_good_range_follows_its_rule():
+    sweep = path(lambdas=np.geomspace(10, 1e-5, 200))
+    first, last = good_range(sweep)
+    good = sweep.validation_error <= 1.25 * sweep.validation_error.min()
+    assert first < last and good[first : last + 1].all() and not good[[first - 1, last + 1]].any()
+
+
+def test_a_route_carries_the_real_cost_through_both_runs():
+    runs = rc.restarts(rc.Network(), TOY, 2, steps=300)
+    steps = np.array([0, 10, 300])
+    found = route(runs, [steps, steps])
+    for run, stops in zip(runs, found.stops, strict=True):
+        assert np.interp(stops, found.position, found.cost) == pytest.approx(run.train_error[steps])
+    assert (found.stops[0][0], found.stops[1][0]) == (0, 1)
+
+
+def test_confusion_counts():
+    with pytest.warns(rc.SweepWarning):
+        sweep = path(
+            rc.split([0, 9, 0, 0, 9], list("abaaa"), validation=[2, 3, 4]),
+            rc.Linear(),
+            [1, 0],
+            loss=rc.Softmax(),
+        )
+    _, (ax,) = plots.panels(1)
+    plots.fit(ax, sweep)
+    assert {text.get_position(): text.get_text() for text in ax.texts} == {(0, 0): "2", (1, 0): "1"}

@@ -1,0 +1,86 @@
+"""Every figure of the built site."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import mlrefined_regcv as rc
+from tests.browsing import drawing
+from tests.helpers import CHAPTERS, SITE
+
+each_page = pytest.mark.parametrize("name", ["book/index", *CHAPTERS])
+
+
+def test_example_11_14_shows_the_packages_numbers(visit, toy):
+    path = rc.regularization_path(rc.Polynomial(10), toy, np.linspace(0, 1, 100) / 14)
+    page = visit(SITE / "book/example_11_14.html")
+    expect(page.locator("mjx-container").first).to_be_visible()
+    assert page.locator("figure input").input_value() == str(path.best_index)
+    curves = set()
+    for k in 0, 50, 99:
+        page.locator("figure input").fill(str(k))
+        curves.add(drawing(page.locator(".regcv-panel").first))
+        assert page.locator(".regcv-readout").inner_text() == (
+            f"λ = {path.settings[k]:.4g} · training error {path.train_error[k]:.4g}"
+            f" · validation error {path.validation_error[k]:.4g}"
+        )
+    assert len(curves) == 3
+
+
+def test_all_six_figures_are_there():
+    pages = "".join((SITE / f"{name}.html").read_text() for name in CHAPTERS)
+    assert [pages.count(f"<figcaption><strong>Figure 11.{n}.") for n in range(37, 43)] == [1] * 6
+
+
+@each_page
+def test_every_control_works_by_keyboard(visit, name):
+    figures = visit(SITE / f"{name}.html").locator("figure.regcv").all()
+    assert figures
+    for figure in figures:
+        assert all(
+            len(panel.get_attribute("aria-label")) > 25 for panel in figure.get_by_role("img").all()
+        )
+        menu = figure.locator("select")
+        for choice in range(max(1, menu.locator("option").count())):
+            if choice:
+                before = drawing(figure)
+                menu.press("ArrowDown")
+                assert drawing(figure) != before
+            sliders = figure.get_by_role("slider").all()
+            assert sliders
+            for slider, readout in zip(
+                sliders, figure.locator(".regcv-readout").all(), strict=True
+            ):
+                seen = []
+                for key in "End", "Home", "ArrowRight":
+                    slider.press(key)
+                    seen.append((drawing(figure), readout.inner_text()))
+                assert seen[0][0] != seen[1][0] and len({text for _, text in seen}) == 3
+        for button in figure.locator(".regcv-control button").all():
+            button.press("Enter")
+            expect(button).to_have_text("Pause")
+            button.press("Space")
+            expect(button).to_have_text("Play")
+
+
+@each_page
+def test_figures_show_without_javascript_and_in_print(visit, name):
+    still = visit(SITE / f"{name}.html", java_script_enabled=False)
+    pictures = still.locator(".regcv-panel img").all()
+    assert pictures and still.locator("figure input:visible").count() == 0
+    for picture in pictures:
+        assert picture.bounding_box()["height"] > 150 and len(picture.get_attribute("alt")) > 25
+
+    printed = visit(SITE / f"{name}.html", width=700)
+    printed.emulate_media(media="print")
+    assert printed.locator(".regcv-panel > svg:visible").count() == len(pictures)
+    assert printed.locator("figure input:visible").count() == 0
+
+
+def test_on_a_phone_the_slider_stays_in_view_with_the_top_panel(visit):
+    figure = visit(SITE / "book/early_stopping.html", width=390).locator("figure.regcv")
+    figure.evaluate(
+        "figure => scrollTo({top: figure.getBoundingClientRect().top + scrollY - 80, behavior: 'instant'})"
+    )
+    assert figure.bounding_box()["height"] > 1000
+    expect(figure.get_by_role("slider")).to_be_in_viewport()

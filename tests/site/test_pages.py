@@ -1,0 +1,111 @@
+"""Every page of the built site, as a reader meets it."""
+
+import io
+import re
+import zipfile
+from urllib.parse import unquote, urldefrag, urlparse
+from urllib.request import url2pathname
+
+import nbformat
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.helpers import CHAPTERS, PAGES, ROOT, SITE
+
+
+def settle(page):
+    page.evaluate("window.MathJax?.startup?.promise.then(() => 1)")
+
+
+def serious_findings(page):
+    found = Axe().run(
+        page, context={"include": ["article.bd-article"], "exclude": [".regcv-panel svg *"]}
+    )
+    return [
+        (violation["id"], node["html"][:150], node["failureSummary"][-230:])
+        for violation in found.response["violations"]
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"][:3]
+    ]
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_from_disk_on_a_wide_screen(visit, name):
+    page = visit(SITE / f"{name}.html")
+    settle(page)
+    assert page.locator(".math:not(:has(mjx-container)), mjx-merror").count() == 0
+    prose = page.locator("article p:not(:has(code)), article td, article li").all_text_contents()
+    assert [text for text in prose if re.search(r"\$|\\lambda", text)] == []
+    assert "it/s]" not in page.content() and str(ROOT) not in page.content()
+
+    for link in set(page.locator("a[href]").evaluate_all("all => all.map(a => a.href)")):
+        url, anchor = urldefrag(link)
+        if url.startswith("file:"):
+            with open(url2pathname(urlparse(url).path), "rb") as target:
+                assert not anchor or f'id="{unquote(anchor)}"'.encode() in target.read(), link
+    assert serious_findings(page) == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_from_a_sub_path_on_a_dark_phone(visit, served, name):
+    page = visit(f"{served}/{name}.html", width=390, color_scheme="dark")
+    settle(page)
+    assert page.evaluate("document.documentElement.dataset.theme") == "dark"
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert page.locator(".math:not(:has(mjx-container))").count() == 0
+    for panel in page.locator(".regcv-panel > svg").all():
+        pixels_per_point = panel.evaluate("svg => svg.getScreenCTM().a")
+        box = panel.bounding_box()
+        assert 9 * pixels_per_point >= 10 and box["x"] >= 0 and box["x"] + box["width"] <= 390
+    for figure in page.locator("figure.regcv").all():
+        expect(figure).to_have_css("background-color", "rgb(255, 255, 255)")
+    assert serious_findings(page) == []
+    page.locator("button.primary-toggle:visible").click()
+    expect(page.locator("dialog a", has_text="The big picture")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(
+    "words, chapter",
+    [("patience", "Early stopping in practice"), ("total variation", "Regularizers in practice")],
+)
+@pytest.mark.parametrize("from_disk", [True, False])
+def test_search(visit, served, from_disk, words, chapter):
+    page = (
+        visit(f"{served}/search.html?q={words}")
+        if not from_disk
+        else visit(f"{SITE.as_uri()}/search.html?q={words}")
+    )
+    expect(page.locator("#search-results a", has_text=chapter).first).to_be_visible()
+
+
+def test_the_front_door_and_the_downloads(visit, served):
+    page = visit(f"{served}/index.html")
+    page.wait_for_url("**/book/index.html")
+    for name in CHAPTERS:
+        link = re.search(
+            r'href="\.\./(_sources/[^"]*\.ipynb)"', (SITE / f"{name}.html").read_text()
+        )[1]
+        notebook = nbformat.reads(page.request.get(f"{served}/{link}").text(), as_version=4)
+        assert notebook == nbformat.read(ROOT / f"{name}.ipynb", as_version=4)
+    page.goto(f"{served}/book/reference/setup.html")
+    with page.expect_download() as download:
+        page.locator("article a.download").click()
+    assert (
+        "coursework/README.txt"
+        in zipfile.ZipFile(io.BytesIO(download.value.path().read_bytes())).namelist()
+    )
+
+
+def test_hints_and_solutions_are_folded(visit):
+    page = visit(SITE / "book/practice/regularizers.html")
+    solution = page.locator("details", has_text="Solution").first
+    expect(solution.locator("pre")).to_be_hidden()
+    solution.locator("summary").press("Enter")
+    expect(solution.locator("pre")).to_contain_text("np.diff")
+
+
+def test_no_assignment_source_is_on_the_site():
+    files = [file for file in SITE.rglob("*") if file.suffix in (".html", ".ipynb", ".md", ".js")]
+    assert len(files) > len(PAGES)
+    assert [file for file in files if b"BEGIN SOLUTION" in file.read_bytes()] == []

@@ -1,0 +1,149 @@
+from io import BytesIO
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mlrefined_regcv as rc
+
+CLEAN = "rain,sun,Yield\n1.5,2,3.25\n-4,5e1,6\n7,8.5,9\n"
+BODY = CLEAN.split("\n", 1)[1]
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+X, Y = [[1.5, 2], [-4, 50], [7, 8.5]], [3.25, 6, 9]
+SAVED = {
+    "clean": CLEAN,
+    "byte-order mark": "\ufeff" + CLEAN,
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "semicolons": CLEAN.replace(",", ";"),
+    "bars": CLEAN.replace(",", "|"),
+    "spaces between": CLEAN.replace(",", "  "),
+    "decimal commas": EUROPEAN,
+    "decimal commas and tabs": EUROPEAN.replace(";", "\t"),
+    "spaces around": CLEAN.replace(",", " , "),
+    "quoted": '"' + CLEAN.strip().replace(",", '","').replace("\n", '"\n"') + '"',
+    "empty rows": "\n" + CLEAN.replace("\n", "\n\n,,\n"),
+    "trailing separator": CLEAN.replace("\n", ",\n"),
+    "trailing separator below the header": "rain,sun,Yield\n" + BODY.replace("\n", ",\n"),
+    "empty first column": "," + CLEAN.replace("\n", "\n,"),
+    "title": "Harvests\n" + CLEAN,
+    "padded titles": "Harvests,,\nExported,2024,\n,,\n" + CLEAN,
+    "title with commas": "Harvests, north field, in tonnes\n\n" + CLEAN,
+    "title with a year": "Harvests, north field, 2024\n\n" + CLEAN,
+    "title over semicolons": "Harvests, north field\n" + EUROPEAN,
+    "Excel's hint": "sep=;\n" + EUROPEAN,
+}
+
+
+def load(text, *arguments, **options):
+    return rc.load_csv(BytesIO(text.encode()), *arguments, **options)
+
+
+@pytest.mark.parametrize("target", [-1, " yIELD "])
+@pytest.mark.parametrize("form", SAVED)
+def test_reads_like_a_clean_file(form, target):
+    x, y = load(SAVED[form], target)
+    assert (x.to_numpy().tolist(), y.tolist()) == (X, Y)
+    assert [*x.columns, y.name] == ["rain", "sun", "Yield"]
+
+
+@pytest.mark.parametrize("text", [BODY, "Harvests\n" + BODY, EUROPEAN.split("\n", 1)[1]])
+def test_no_header(text):
+    x, y = load(text)
+    assert (x.to_numpy().tolist(), y.tolist(), y.name) == (X, Y, "column 3")
+
+
+@pytest.mark.parametrize("names", [("", "", ""), ("rain,", "sun,", "Yield,")])
+def test_one_row_per_variable(names):
+    x, y = load("{}1.5,-4,7\n{}2,50,8.5\n{}3.25,6,9".format(*names), transpose=True)
+    assert (x.to_numpy().tolist(), y.tolist()) == (X, Y)
+
+
+@pytest.mark.parametrize("head", ["", "kind,size\n"])
+def test_word_labels(head):
+    x, y = load(head + 'cat,1\n"dog, big",2\nNone,3\n', target=0)
+    assert (y.tolist(), x.to_numpy().ravel().tolist()) == (["cat", "dog, big", "None"], [1, 2, 3])
+
+
+def test_targets_keep_their_kind():
+    assert load("x,y\n1,007\n2,7")[1].tolist() == ["007", "7"]
+    assert load("x,y\n1,9007199254740993\n2,7")[1].tolist() == [9007199254740993, 7]
+
+
+def test_a_path_an_encoding_and_numbers_as_names(tmp_path):
+    (file := tmp_path / "a.csv").write_text("é,2024\n1,2\n3,4", encoding="cp1252")
+    with pytest.raises(ValueError, match="not utf-8.*encoding="):
+        rc.load_csv(file)
+    for options in {"header": True}, {"target": "2024"}:
+        x, y = rc.load_csv(str(file), encoding="cp1252", **options)
+        assert (x.columns[0], y.name, y.tolist()) == ("é", "2024", [2, 4])
+
+
+@given(
+    st.integers(0, 99), st.integers(2, 6), st.sampled_from([",.", ";,", ";.", "\t."]), st.booleans()
+)
+def test_whatever_pandas_writes_comes_back_exactly(seed, columns, marks, header):
+    rng = np.random.RandomState(seed)
+    values = rng.normal(size=(7, columns)) * 10.0 ** rng.randint(-20, 20, size=columns)
+    table = pd.DataFrame(values, columns=list("abcdef")[:columns])
+    x, y = load(table.to_csv(index=False, sep=marks[0], decimal=marks[1], header=header))
+    assert np.array_equal(np.column_stack([x, y]), values)
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ("", "empty"),
+        ("\n,,\n", "empty"),
+        ("a,b\n", "empty below"),
+        ("a\n1\n2\n", "only one column"),
+        ("T\n\na,b\n1,2\n\n,3\n4,5", r"row 6, column 1 \('a'\) is empty, a missing value"),
+        ("a,b\n1,2\n3\n4,5", r"row 3, column 2 \('b'\) is empty"),
+        ("a,b\nNA,NA\n1,2\n3,4", r"row 2, column 1 \('a'\) is 'NA', a missing"),
+        ("a,b\n1,cat\n2,N/A\n3,dog", "row 3, column 2.*missing"),
+        (",2,3\n4,5,6\n7,8,9", "row 1, column 1 is empty"),
+        ("NA,NA\n4,5\n7,8", "row 1, column 1 is 'NA'"),
+        ("1\n4,5\n7,8", "row 1, column 2 is empty"),
+        ("a,b\n1,2\n1o,3\n4,5", r"row 3, column 1 \('a'\) is '1o', which is not a number"),
+        ("a,b\n1,2\ninf,3", "row 3, column 1.*not a number"),
+        ("a,b\n1,2\n1e999,3", "row 3, column 1.*too large"),
+        ("a,b\n1,2\n2,3\n3,four", "row 4, column 2.*'four'"),
+        ("a,b\n1,cat\n2,dog\n3,4", "row 4, column 2.*among word labels"),
+        ("kind,b\ncat,1\ndog,2", "target='kind'"),
+        ("a,b\nkg,m\n1,2\n3,4", "row 2, column 1.*header must be one row"),
+        (",a,b\n0,1,2\n1,3,4", "no name for column 1.*unnamed index"),
+        ("Unnamed: 0,a,b\n0,1,2\n1,3,4", "unnamed index"),
+        ("a,b\n0,1,2\n1,3,4", "unnamed index"),
+        ("a,b\n1,2\n1,3,4\n5,6", "column 3, which has a value in row 3"),
+        ("a,a,b\n1,2,3", "More than one column is named 'a'"),
+        ("1,x,3\n4,5,6\n7,8,9", "Row 1.*header=True"),
+        ("0,1,2\n4.5,5.5,6.5", "Row 1.*header=True"),
+        ('a,b\n"1,234",2\n5,6', "row 2, column 1.*thousands"),
+        ("a;b\n1,5;2\n1.234;6", "one decimal mark"),
+        ('a,b\n1,"cat\n2,dog', "quotation mark"),
+        ("a\0,\0b\0\n\0001\0,\0002\0", "encoding="),
+        (("1," * 20 + "\n") * 2, "transpose=True"),
+    ],
+)
+def test_faults_are_named(text, message):
+    with pytest.raises(ValueError, match=message):
+        load(text)
+
+
+@pytest.mark.parametrize("target", ["crop", 3])
+def test_an_unknown_target_lists_the_columns(target):
+    with pytest.raises(ValueError, match="'rain', 'sun', 'Yield'"):
+        load(CLEAN, target)
+
+
+def test_a_large_file_is_refused_without_being_read(tmp_path):
+    with open(file := tmp_path / "huge.csv", "wb") as huge:
+        huge.truncate(10**9)
+    with open(file, "rb") as huge, pytest.raises(ValueError, match="limit of 20 MB"):
+        try:
+            rc.load_csv(huge)
+        finally:
+            assert huge.tell() < 21e6

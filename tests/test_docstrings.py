@@ -1,0 +1,44 @@
+"""The examples in docstrings and in the manual."""
+
+import doctest
+import importlib
+import inspect
+import pkgutil
+
+import numpy as np
+import pytest
+
+import mlrefined_regcv as rc
+from tests.helpers import ROOT, any_best, code_blocks
+
+MODULES = [module.name for module in pkgutil.walk_packages(rc.__path__, "mlrefined_regcv.")]
+EXAMPLES = [
+    example
+    for name in MODULES
+    for example in doctest.DocTestFinder().find(
+        importlib.import_module(name), extraglobs={"np": np, "rc": rc}
+    )
+    if example.examples
+]
+
+
+@any_best
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
+def test_docstring_example(example):
+    assert doctest.DocTestRunner().run(example).failed == 0
+
+
+def test_every_public_function_has_an_example():
+    things = [getattr(module, name) for module in (rc, rc.plots) for name in module.__all__]
+    assert [f for f in things if inspect.isfunction(f) and ">>>" not in f.__doc__] == []
+
+
+@pytest.mark.filterwarnings("error::mlrefined_regcv.SweepWarning")
+@pytest.mark.parametrize("page", ["README.md", "book/reference/extending.md"])
+def test_manual_examples_fit_well(page):
+    names = {}
+    for block in code_blocks((ROOT / page).read_text(), "python"):
+        exec(block, names)
+    sweeps = [value for value in names.values() if isinstance(value, rc.Sweep)]
+    assert len(sweeps) >= 2
+    assert all(s.validation_error.min() < s.validation_error[0] / 3 for s in sweeps)

@@ -1,0 +1,58 @@
+import pickle
+
+import numpy as np
+import pytest
+
+import mlrefined_regcv as rc
+from tests.helpers import ROOT, any_best
+
+
+def sweeps():
+    """One of each kind. tests/stored holds them as each release saved them."""
+    curve, grid = rc.split(*rc.noisy_sinusoid(30), test=0.2), [1, 0.01, 1e-4]
+    x, y = rc.noisy_rings(30, classes=3)
+    rings = rc.split(x, np.array(list("abc"))[y], test=0.2, stratify=True)
+    fixed = rc.Linear(), rc.Polynomial(3), rc.Sines(2), rc.Stumps(3), rc.Bumps(3)
+    return [
+        *(rc.regularization_path(model, curve, grid, regularizer=rc.L1()) for model in fixed),
+        rc.k_fold(rc.Polynomial(3), curve, grid, loss=rc.LeastAbsolute()),
+        rc.early_stopping(
+            rc.Network((3,)), rings, steps=5, loss=rc.Softmax(), metric=rc.misclassification
+        ),
+        rc.early_stopping(rc.Autoencoder((2,)), rc.split(x, test=0.2), steps=5),
+    ]
+
+
+@any_best
+@pytest.mark.parametrize("stored", [None, *sorted(ROOT.glob("tests/stored/*.pickle"))], ids=str)
+def test_pickled_sweeps_open_whole(stored):
+    fresh = sweeps()
+    loaded = pickle.loads(stored.read_bytes() if stored else pickle.dumps(fresh))
+    for old, new in zip(loaded, fresh, strict=True):
+        assert repr(old) == repr(new)
+        assert old.test_error(-1) == pytest.approx(new.test_error(-1))
+        assert old.predict(new.data.x).ravel().tolist() == pytest.approx(
+            new.predict(new.data.x).ravel().tolist()
+        )
+        assert rc.explore(old).figure.axes
+
+
+def test_summary_and_indices(toy):
+    path = rc.regularization_path(rc.Polynomial(10), toy, [100, 0.02, 0])
+    assert f"best:  λ = 0.02 · training error {path.train_error[1]:.4g}" in repr(path)
+    path.weights()[:] = 0
+    assert path.weights().any() and np.array_equal(path.weights(-2), path.weights())
+    with pytest.raises(ValueError, match="index is 3"):
+        path.predict([0], index=3)
+    with pytest.raises(ValueError, match="no test rows"):
+        path.test_error()
+    with pytest.raises(ValueError, match="one row per point"):
+        path.predict([[0, 1]])
+
+
+@any_best
+@pytest.mark.parametrize("labels", [(-1, 1), ("no", "yes"), (False, True), (1, "1"), (0.5, 2.5)])
+def test_labels_come_back_as_given(labels):
+    data = rc.split([0, 1, 8, 9, 0], [labels[k] for k in (0, 0, 1, 1, 0)], validation=[4])
+    found = rc.regularization_path(rc.Linear(), data, [0.1], loss=rc.Softmax()).predict([0, 9])
+    assert [(v, type(v)) for v in found.tolist()] == [(v, type(v)) for v in labels]
