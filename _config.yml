@@ -33,6 +33,7 @@ sphinx:
     napoleon_use_ivar: true
     html_static_path: [book/_static]
     html_css_files: [book.css]
+    html_context: {default_mode: auto}
     html_theme_options:
       navbar_persistent: []  # or the phone menu does not open, and search shows twice
       home_page_in_toc: true

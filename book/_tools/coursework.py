@@ -48,7 +48,9 @@ def student_versions(work: Path) -> list[Path]:
     """The assignments with their solutions and hidden tests taken out."""
     course = Path(shutil.copytree(ROOT / "book/assignments", work / "course"))
     for source in sorted(course.glob("source/[!.]*")):
-        run("nbgrader", "generate_assignment", source.name, "--force", folder=course)
+        run(
+            "nbgrader", "generate_assignment", source.name, "--force", folder=course
+        )
     return sorted(course.glob("release/*/*.ipynb"))
 
 
@@ -57,7 +59,9 @@ def main(target: Path) -> None:
     with TemporaryDirectory() as work:
         wheel, assignments = build_wheel(Path(work)), student_versions(Path(work))
         with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr("coursework/README.txt", README.format(wheel=wheel.name))
+            archive.writestr(
+                "coursework/README.txt", README.format(wheel=wheel.name)
+            )
             archive.write(wheel, f"coursework/{wheel.name}")
             for notebook in sorted(ROOT.glob("book/practice/*.ipynb")):
                 archive.write(notebook, f"coursework/practice/{notebook.name}")

@@ -20,6 +20,8 @@ def drop_kernel_scripts(
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    os.environ["TQDM_DISABLE"] = "1"  # kernels inherit it, so no page holds a progress bar
+    os.environ["TQDM_DISABLE"] = (
+        "1"  # kernels inherit it, so no page holds a progress bar
+    )
     app.connect("html-page-context", drop_kernel_scripts, priority=900)
     return {"parallel_read_safe": True}

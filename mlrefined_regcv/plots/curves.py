@@ -28,9 +28,9 @@ def error_axis(ax: Axes, train: Array, validation: Array) -> None:
         low = max(both.min(), best / 100)
         high = min(both.max(), max(best * 1e6, validation[0]))
         low, high = 10 ** np.array(style.padded(np.log10([low, high]), 0.06, 0.16))
+        ax.set_ylim(low, high)
         ax.set_yscale("log")
         style.decade_ticks(ax.yaxis, low, high)
-        ax.set_ylim(low, high)
     else:
         ax.set_ylim(style.padded(np.append(both, 0), 0.02, 0.18))
         ax.locator_params(axis="y", nbins=5)

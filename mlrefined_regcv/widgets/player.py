@@ -32,7 +32,7 @@ class Player:
 
     Args:
         figure: The figure, with everything drawn on it.
-        sliders: Any number of `Slider`s.
+        sliders: Any number of them, each a `Slider`.
         label: Starts the caption, in bold: "Figure 11.39".
         caption: What to notice. Plain text.
 

@@ -37,6 +37,14 @@ def is_u_shaped(sweep, factor=10):
     return min(errors[0], errors[-1]) > factor * errors.min()
 
 
+@pytest.mark.filterwarnings("ignore::mlrefined_regcv.SweepWarning")
+def test_most_seeds_tell_the_same_story():
+    lambdas = [*np.geomspace(1e3, 1e-8, 50), 0]
+    splits = [rc.split(*rc.noisy_sinusoid(seed=seed)) for seed in range(100)]
+    paths = [rc.regularization_path(rc.Polynomial(10), data, lambdas) for data in splits]
+    assert sum(is_u_shaped(path, factor=1.5) for path in paths) > 60
+
+
 def test_capacity(chapter):
     errors = chapter("big_picture").errors
     assert errors[1][0] > 4 * errors[3][0] > 4 * errors[10][0]
@@ -121,7 +129,7 @@ def test_11_41(chapter, drawn):
 
 def test_11_42(chapter, drawn):
     _, (l2, l1, tv, *grids) = drawn(chapter("regularizers_in_practice").figure_11_42)
-    assert (0 < l2.weights(33)).all() and (l2.weights(33) < l2.weights(-1)).all()
+    assert (l2.weights(33) > 0).all() and (l2.weights(33) < l2.weights(-1)).all()
     assert l1.weights(33)[0] > l1.weights(33)[1] == 0
     assert tv.weights(33)[0] == tv.weights(33)[1] > 0
     assert len(grids[1]) == 4 and skips(grids[1], grids[-1])

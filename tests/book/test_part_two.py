@@ -69,7 +69,7 @@ def test_real_data(chapter):
 def test_your_own_data_by_upload_and_by_path(chapter, tmp_path):
     book = chapter("your_own_data")
     controls, latest = book.own.controls, book.latest
-    x, y = rc.noisy_rings(90)
+    x, y = rc.noisy_rings(300)
     rows = "".join(f"\n{['in', 'out'][k]},{a},{b}" for k, (a, b) in zip(y, x, strict=True))
     content, now = memoryview(f"Ring,a,b{rows}".encode()), datetime.datetime.now(datetime.UTC)
     controls["upload"].value = [

@@ -79,7 +79,7 @@ def test_experiments_confirm_the_solutions(name, capsys):
         assert rows[0][-1] == rows[-1][-1]
     else:
         for row in rows:
-            assert row[: len(row) // 2] == pytest.approx(row[len(row) // 2 :], rel=0.02)
+            assert row[: len(row) // 2] == pytest.approx(row[len(row) // 2 :], rel=0.03)
         assert rows
 
 

@@ -38,7 +38,8 @@ def test_every_control_works_by_keyboard(visit, name):
     assert figures
     for figure in figures:
         assert all(
-            len(panel.get_attribute("aria-label")) > 25 for panel in figure.get_by_role("img").all()
+            len(panel.get_attribute("aria-label")) > 25
+            for panel in figure.locator(".regcv-panel > svg[role=img]").all()
         )
         menu = figure.locator("select")
         for choice in range(max(1, menu.locator("option").count())):

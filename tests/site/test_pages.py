@@ -20,7 +20,9 @@ def settle(page):
 
 def serious_findings(page):
     found = Axe().run(
-        page, context={"include": ["article.bd-article"], "exclude": [".regcv-panel svg *"]}
+        page,
+        context={"include": ["article.bd-article"], "exclude": [".regcv-panel svg *"]},
+        options={"resultTypes": ["violations"], "preload": False},
     )
     return [
         (violation["id"], node["html"][:150], node["failureSummary"][-230:])
@@ -37,7 +39,8 @@ def test_from_disk_on_a_wide_screen(visit, name):
     assert page.locator(".math:not(:has(mjx-container)), mjx-merror").count() == 0
     prose = page.locator("article p:not(:has(code)), article td, article li").all_text_contents()
     assert [text for text in prose if re.search(r"\$|\\lambda", text)] == []
-    assert "it/s]" not in page.content() and str(ROOT) not in page.content()
+    source = (SITE / f"{name}.html").read_text()
+    assert re.findall(rf"(?:steps|λ)/s\]|{re.escape(str(ROOT))}|widget-state", source) == []
 
     for link in set(page.locator("a[href]").evaluate_all("all => all.map(a => a.href)")):
         url, anchor = urldefrag(link)

@@ -16,7 +16,7 @@ import mlrefined_regcv as rc
 from tests.browsing import drawing
 from tests.helpers import ROOT
 
-PATIENCE = 120_000  # milliseconds
+PATIENCE = 60_000  # milliseconds
 
 
 @pytest.fixture(scope="module")
