@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 # The matrices here are small, and extra threads only wait for each other.
 export OMP_NUM_THREADS := 1
 
-.PHONY: book test lab bench coursework lint
+.PHONY: book test lab bench coursework lint picture
 
 book: coursework
 	rm -rf _build/html _build/.doctrees _build/jupyter_execute
@@ -22,6 +22,9 @@ bench: $(VENV)/ready
 
 coursework: $(VENV)/ready
 	$(VENV)/bin/python book/_tools/coursework.py _build/coursework.zip
+
+picture: $(VENV)/ready
+	$(VENV)/bin/python book/_tools/picture.py book/picture.png
 
 lint: $(VENV)/ready
 	$(VENV)/bin/ruff check .

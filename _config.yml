@@ -34,6 +34,7 @@ sphinx:
     html_static_path: [book/_static]
     html_css_files: [book.css]
     html_context: {default_mode: auto}
+    html_show_search_summary: false  # it fetches pages, which fails from file://
     html_theme_options:
       navbar_persistent: []  # or the phone menu does not open, and search shows twice
       home_page_in_toc: true

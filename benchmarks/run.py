@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 from cases import CASES, SCALING, Case
+from repaint import report_repaint
 from threadpoolctl import threadpool_limits
 
 
@@ -61,3 +62,4 @@ def main() -> None:
 if __name__ == "__main__":
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
         main()
+        report_repaint()

@@ -86,7 +86,7 @@ def k_fold(
     problems = [problem_without(rows) for rows in fold_rows]
 
     penalty = Penalty(regularizer, penalize_bias)
-    thetas, converged = solve([*problems, whole], penalty, grid, max_steps, seed, progress)
+    thetas, converged, _ = solve([*problems, whole], penalty, grid, max_steps, seed, progress)
     fold_errors = np.array(
         [fold.path_errors(thetas[k], fold.validation) for k, fold in enumerate(problems)]
     )

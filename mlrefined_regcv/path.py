@@ -59,8 +59,10 @@ def regularization_path(
     grid = checks.lambda_grid(lambdas)
     problem = Problem(model, data, loss, metric, standardize)
     penalty = Penalty(regularizer, penalize_bias)
-    [thetas], [converged] = solve([problem], penalty, grid, max_steps, seed, progress)
-    errors = problem.path_errors(thetas, problem.train), validation_errors(problem, thetas)
+    [thetas], [converged], [train] = solve([problem], penalty, grid, max_steps, seed, progress)
+    if metric is not None or np.isnan(train).any():
+        train = problem.path_errors(thetas, problem.train)
+    errors = train, validation_errors(problem, thetas)
     method = f"Regularization path with {penalty.name}"
     path = Sweep(
         problem, method, "λ", grid[: len(thetas)], errors, dict(enumerate(thetas)), converged
@@ -76,8 +78,8 @@ def solve(
     max_steps: int,
     seed: int,
     progress: bool,
-) -> tuple[Array, Array]:
-    """θ and whether it converged, indexed by problem and then by λ, as far as time allowed."""
+) -> list[Array]:
+    """The three things that `minimizers` yields, each indexed by problem and then by λ."""
     checks.whole_number("max_steps", max_steps)
     checks.whole_number("seed", seed, least=0)
     size = len(problems) * len(grid) * problems[0].form.size
@@ -91,9 +93,8 @@ def solve(
     except KeyboardInterrupt:
         if not done:
             raise
-    by_problem = list(zip(*done, strict=True))
-    thetas = np.array([[theta for theta, _ in solutions] for solutions in by_problem])
-    return thetas, np.array([[met for _, met in solutions] for solutions in by_problem])
+    by_problem = [zip(*solutions, strict=True) for solutions in zip(*done, strict=True)]
+    return [np.array(part) for part in zip(*by_problem, strict=True)]
 
 
 def validation_errors(problem: Problem, thetas: Array) -> Array:

@@ -68,6 +68,11 @@ def test_word_labels(head):
     assert (y.tolist(), x.to_numpy().ravel().tolist()) == (["cat", "dog, big", "None"], [1, 2, 3])
 
 
+def test_labels_that_differ_only_in_case_are_pointed_out():
+    with pytest.warns(UserWarning, match="'cat' and 'Cat' differ only in letter case"):
+        assert load("x,y\n1,cat\n2,dog\n3,Cat")[1].tolist() == ["cat", "dog", "Cat"]
+
+
 def test_targets_keep_their_kind():
     assert load("x,y\n1,007\n2,7")[1].tolist() == ["007", "7"]
     assert load("x,y\n1,9007199254740993\n2,7")[1].tolist() == [9007199254740993, 7]

@@ -221,3 +221,21 @@ def test_a_large_network_gets_past_the_kinks_of_its_loss(toy):
     small, large = (path_of(toy, rc.L2(), rc.Network((n,)), [0.003], **options) for n in (10, 170))
     costs = [path.train_error[0] + 0.003 * rc.L2()(path.weights()) for path in (small, large)]
     assert costs[1] < 1.5 * costs[0]  # the large one contains the small one
+
+
+@any_best
+@each_penalty
+@given(
+    st.integers(0, 99),
+    st.integers(3, 40),
+    st.integers(1, 3),
+    st.sampled_from([0, 1e-6, 1]),
+    st.booleans(),
+)
+def test_training_errors_are_those_of_the_predictions(h, seed, rows, outputs, noise, bias):
+    rng = np.random.RandomState(seed)
+    x = rng.normal(size=(rows, 6))
+    y = x @ rng.normal(size=(6, outputs)) + noise * rng.normal(size=(rows, outputs))
+    path = path_of(all_training(x, y), h, rc.Linear(), penalize_bias=bias and h != PENALTIES[2])
+    misses = [path.predict(x, k).reshape(y.shape) - y for k in range(len(path))]
+    assert path.train_error == pytest.approx(np.sum(np.square(misses), (1, 2)) / rows, 1e-9, 0)

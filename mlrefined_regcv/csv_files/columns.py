@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from ..checks import Array
+from ..checks import Array, warn
 from .cells import MISSING, is_number
 
 THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2},[0-9]{3}")
@@ -33,10 +33,10 @@ class Columns:
 
     def numbers(self, column: int) -> Array:
         self._require_filled(column)
-        advice = "Correct it."
+        advice = "Write a plain number, with no unit or thousands mark."
         if not self.numeric[:, column].any():
             advice = f"Remove that variable, or predict it with target={self.names[column]!r}."
-        elif not self.numeric[0, column]:
+        elif not self.numeric[0].any():
             advice = "The header must be one row, with any title set apart by an empty row."
         self._refuse(~self.numeric[:, column], f"which is not a number. {advice}", column)
         cells = self.cells[:, column]
@@ -50,6 +50,14 @@ class Columns:
         cells, numeric = self.cells[:, column], self.numeric[:, column]
         if 2 * numeric.sum() < len(cells):
             self._refuse(numeric, "a number among word labels. Use one kind or the other.", column)
+            spellings: dict[str, str] = {}
+            for label in dict.fromkeys(cells):
+                if (other := spellings.setdefault(label.casefold(), label)) != label:
+                    warn(
+                        f"The labels {other!r} and {label!r} differ only in letter case. "
+                        "They are kept as two classes. If they are one, correct the file."
+                    )
+                    break
             return cells
         if all(re.fullmatch(r"[-+]?[0-9]{1,18}", cell) for cell in cells):
             is_code = any(re.match(r"0[0-9]", cell) for cell in cells)

@@ -52,7 +52,7 @@ EXERCISES = [
                 scores - scores.max(axis=1, keepdims=True), labels
             ),
         },
-        "Do not clip. Scores 1000 and 0, with the second class true, should cost 1000.",
+        "Do not clip, or add a small constant. Being wrong by a score of 1000 costs 1000.",
         bug=("it gives NaN or infinity when scores are large.", _through_probabilities),
     ),
     Exercise(

@@ -35,10 +35,13 @@ EXERCISES = [
     ),
     Exercise(
         "choose-model",
-        lambda rng: [
-            (np.linspace(1, 0.1, len(errors)), np.array(errors))
-            for errors in ([3, 1, 2.0], [4, 3, 2, 2, 5.0], [2, 1, 3, np.nan], [1, 2, 3.0])
-        ],
+        lambda rng: (
+            [
+                (np.linspace(1, 0.1, len(errors)), np.array(errors))
+                for errors in ([3, 1, 2.0], [4, 3, 2, 2, 5.0], [np.nan, 2, 1, 3], [1, 2, 3.0])
+            ]
+            + [(np.array([3, 1, 0.1]), np.array([3.1, 1.5, 2]))]
+        ),
         lambda train, validation: lowest(validation),
         {
             "You chose by training error, which always favours the most complex model.": (
@@ -46,6 +49,9 @@ EXERCISES = [
             ),
             "You chose a model whose error is NaN. np.argmin stops at the first NaN.": (
                 lambda train, validation: validation.argmin()
+            ),
+            "You chose the smallest gap between the errors. A model can be equally bad on both.": (
+                lambda train, validation: lowest(np.abs(validation - train))
             ),
             "On a tie you chose the more complex model.": (
                 lambda train, validation: len(train) - 1 - lowest(validation[::-1])

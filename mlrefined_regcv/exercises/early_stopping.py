@@ -117,7 +117,7 @@ EXERCISES = [
                 partial(_best, fault="record stands")
             ),
         },
-        "Score the weights that you return. Is that the lowest error that the loop saw?",
+        "Are the weights that you return a real copy? A slice is only a view.",
         bug=("it always returns the last weights.", partial(_best, fault="aliased")),
     ),
     Exercise(

@@ -74,7 +74,7 @@ EXERCISES = [
             "You took the most complex model within the limit.": partial(_cautious, end=-1),
             "Nearly. Use the sample standard deviation, with ddof=1.": partial(_cautious, ddof=0),
         },
-        "There is one limit for all the models, and it is set by the best one.",
+        "The best model sets one limit for all. Check that your K is the number of folds.",
     ),
     Exercise(
         "winners-luck",

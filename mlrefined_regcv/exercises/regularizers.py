@@ -115,7 +115,7 @@ EXERCISES = [
                 partial(_score, fault="training")
             ),
         },
-        "Two models that predict alike should have the same error, whatever their λ.",
+        "The starter's fit was right. Look only at what is returned.",
         bug=(
             "it is right at λ = 0, and too high at every other λ.",
             partial(_score, fault="penalty"),
@@ -167,6 +167,9 @@ EXERCISES = [
             "Right for ℓ₁. But the squared ℓ₂ penalty already grows just as the loss does.": (
                 lambda ridge, lasso, c: (ridge * c, lasso * c)
             ),
+            "Right for ℓ₁. For squared ℓ₂, see how much the penalty itself grows.": (
+                lambda ridge, lasso, c: (ridge * c**2, lasso * c)
+            ),
             "You allowed for the loss growing, but the weights grow too, and so the penalties.": (
                 lambda ridge, lasso, c: (ridge * c**2, lasso * c**2)
             ),
@@ -202,6 +205,9 @@ EXERCISES = [
         {
             "Half of what is needed. The slope of a square has a factor 2.": (
                 lambda x, y: np.abs(_pull(x, y)).max() / 2
+            ),
+            "Repeating every point changes your answer. The loss is a mean, not a sum.": (
+                lambda x, y: np.abs(_pull(x, y)).max() * len(y)
             ),
             "Adding a constant to y changes your answer. The free bias would absorb it.": (
                 lambda x, y: np.abs(2 * x.T @ y / len(y)).max()

@@ -1,6 +1,8 @@
 """Complete minimizers of mean loss + λh, and the choice among them."""
 
 from collections.abc import Iterator
+from itertools import repeat
+from math import nan
 
 from ..checks import Array
 from ..losses import LeastAbsolute, LeastSquares, Softmax
@@ -14,8 +16,8 @@ __all__ = ["Penalty", "Regularizer", "minimizers"]
 
 def minimizers(
     problem: Problem, penalty: Penalty, lambdas: Array, max_steps: int, seed: int
-) -> Iterator[tuple[Array, bool]]:
-    """Yield θ for each λ in turn, and whether it met the solver's tolerance."""
+) -> Iterator[tuple[Array, bool, float]]:
+    """For each λ in turn: θ, whether it met the tolerance, and its training loss or else NaN."""
     # Imported here because they bring in scipy, which is slow to load.
     from . import homotopy, interior_point, linear_program, newton, proximal, quasi_newton, ridge
 
@@ -27,7 +29,8 @@ def minimizers(
         LeastAbsolute: (interior_point, linear_program),
     }
     if not (problem.has_fixed_units and loss in solvers and regularizer in BUILT_IN):
-        yield from quasi_newton.solve(problem, penalty, lambdas, max_steps, seed)
+        for theta, converged in quasi_newton.solve(problem, penalty, lambdas, max_steps, seed):
+            yield theta, converged, nan
         return
     for_l2, for_l1 = solvers[loss]
     # At λ = 0 the regularizer plays no part, and the ℓ₂ solvers find the least-norm minimum.
@@ -40,4 +43,6 @@ def minimizers(
                 differences=regularizer is TotalVariation and solver is for_l1,
             )
             for found in solver.solve(design, problem.train.targets, grid, max_steps):
-                yield from zip(design.thetas(found.coefficients), found.converged, strict=True)
+                losses = repeat(nan) if found.train_loss is None else found.train_loss
+                thetas = design.thetas(found.coefficients)
+                yield from zip(thetas, found.converged, losses, strict=False)

@@ -14,6 +14,7 @@ class Solution(NamedTuple):
 
     coefficients: Array
     converged: Array | list[bool]
+    train_loss: Array | None = None  # if the solver has it at no cost
 
 
 class Design:

@@ -9,6 +9,8 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.linalg.blas import dger
+from scipy.linalg.lapack import dgeqrt
 
 from ..checks import Array
 from .design import Design, Solution, lengths
@@ -20,15 +22,20 @@ EPSILON = np.finfo(float).eps
 def solve(design: Design, targets: Array, lambdas: Array, max_steps: int) -> Iterator[Solution]:
     free, y = design.remove_free(targets)
     mus = len(y) * lambdas / 2
+    total = np.vdot(y, y)
     x, y, group = _compress(design.penalized, y)
+    left = np.full(len(mus), total - np.vdot(y, y))  # squared residuals, first the dropped rows'
     weights = np.zeros((len(mus), x.shape[1], y.shape[1]))
     converged = np.ones(len(mus), dtype=bool)
     for output, column in enumerate(y.T if x.size else []):
         weights[:, :, output] = follow(x, column, mus)
-        converged &= is_optimal(x, column, mus, weights[:, :, output])
+        residuals = column - weights[:, :, output] @ x.T
+        left += np.einsum("ij,ij->i", residuals, residuals)
+        converged &= is_optimal(x, column, mus, weights[:, :, output], residuals)
     shared = weights[:, group] / np.bincount(group)[group, None]
     frees = np.broadcast_to(free, (len(mus), *free.shape))
-    yield Solution(np.concatenate([frees, shared], axis=1), converged)
+    losses = left / len(targets) if x.size and total < 1e3 * left.min() else None  # no digits lost
+    yield Solution(np.concatenate([frees, shared], axis=1), converged, losses)
 
 
 def _compress(x: Array, y: Array) -> tuple[Array, Array, Array]:
@@ -43,12 +50,15 @@ def _compress(x: Array, y: Array) -> tuple[Array, Array, Array]:
         else:
             if (lower.diagonal() ** 2 > 1e-3 * gram.diagonal()).all():  # far from dependent
                 return lower.T, np.linalg.solve(lower, x.T @ y), np.arange(count)
+    x = np.asfortranarray(x)  # each column in one piece
     seen: dict[bytes, int] = {}
     group = np.array([seen.setdefault(column.tobytes(), len(seen)) for column in x.T], dtype=int)
     if len(seen) < count:
         x = x[:, np.unique(group, return_index=True)[1]]
     if rows > len(seen) + y.shape[1]:
-        x, y = np.hsplit(np.linalg.qr(np.hstack([x, y]), mode="r"), [len(seen)])
+        both = np.vstack([x.T, y.T]).T
+        factored = dgeqrt(min(8, both.shape[1]), both, overwrite_a=True)[0]  # a quick QR
+        x, y = np.hsplit(np.triu(factored[: both.shape[1]]), [len(seen)])
     return x, y, group
 
 
@@ -87,8 +97,8 @@ class ActiveSet:
         """Reflect the basis so that only its last vector uses the column, and discard that."""
         basis = self.basis[: self.size]
         mirror = basis[:, self.rows + column].copy()
-        mirror[-1] += np.copysign((mirror @ mirror) ** 0.5, mirror[-1])
-        basis -= mirror[:, None] * (2 / (mirror @ mirror) * (mirror @ basis))
+        mirror[-1] += math.copysign(math.sqrt(mirror.dot(mirror)), mirror[-1])
+        dger(-2 / mirror.dot(mirror), mirror.dot(basis), mirror, a=basis.T, overwrite_a=True)
         basis[:, self.rows + column] = 0
         self.size -= 1
         self.signs[column] = 0
@@ -108,28 +118,28 @@ def follow(x: Array, y: Array, mus: Array) -> Array:
     active = ActiveSet(x, y)
     noise = 8 * EPSILON * active.lengths * np.linalg.norm(y)
     floor = noise.copy()  # infinite for columns that cannot enter now
-    mu, last, ends, lines = np.inf, float(mus[-1]), [], []
+    mu, last, ends, lines = math.inf, float(mus[-1]), [], []
     for _ in range(200 * x.shape[1] + 1000):  # far more kinks than any path has; a guard on cycles
         line, pull = active.lines()
         u, v, c, d = line[0], line[1], pull[0], pull[1]
         # A zero weight enters where |c + μd| reaches μ. An active one leaves where u − μv is 0.
         kinks = c / (np.sign(c) - d)
-        kinks[np.abs(c) <= floor] = 0
-        np.divide(u, v, out=kinks, where=active.signs * u < 0)
-        column = kinks.argmax()
-        if kinks[column] > mu * (1 - 1e-12):  # a tie: taking the lowest index prevents cycling
-            column = (kinks > mu * (1 - 1e-12)).argmax()
+        np.putmask(kinks, np.abs(c) <= floor, 0.0)
+        np.putmask(kinks, active.signs * u < 0.0, u / v)
+        column = int(kinks.argmax())
+        if (kink := kinks.item(column)) > mu * (1 - 1e-12):  # a tie: the lowest index never cycles
+            column = int((kinks > mu * (1 - 1e-12)).argmax())
         else:
-            mu = float(kinks[column])
+            mu = kink
         ends.append(-mu)
         lines.append(line)
         if mu <= last:
             break
         if active.signs[column]:
-            active.drop(int(column))
+            active.drop(column)
             floor = np.where(active.signs, np.inf, noise)
         else:
-            active.add(int(column), 1 if c[column] > 0 else -1)
+            active.add(column, 1 if c[column] > 0 else -1)
             floor[column] = np.inf
     chosen = np.array(lines)[np.searchsorted(ends[:-1], -mus)]
     weights = chosen[:, 0] - mus[:, None] * chosen[:, 1]
@@ -138,9 +148,9 @@ def follow(x: Array, y: Array, mus: Array) -> Array:
     return weights
 
 
-def is_optimal(x: Array, y: Array, mus: Array, weights: Array) -> Array:
+def is_optimal(x: Array, y: Array, mus: Array, weights: Array, residuals: Array) -> Array:
     """At a minimum Xᵀ(residual) is μ·sign(w) where w is not zero, and at most μ where it is."""
-    pull, mu, sizes = (y - weights @ x.T) @ x, mus[:, None], lengths(x)
+    pull, mu, sizes = residuals @ x, mus[:, None], lengths(x)
     excess = np.where(weights, np.abs(pull - mu * np.sign(weights)), np.abs(pull) - mu)
     rounding = PIVOT * np.linalg.norm(y) + 1e3 * EPSILON * (np.abs(weights) @ sizes)
     return (excess <= 1e-7 * mu + rounding[:, None] * sizes).all(axis=1)

@@ -22,7 +22,8 @@ def solve(design: Design, targets: Array, lambdas: Array, max_steps: int) -> Ite
     # The smaller Gram matrix has the same s², and is several times quicker than the SVD.
     tall = x.shape[0] > x.shape[1]
     squares, vectors = np.linalg.eigh(x.T @ x if tall else x @ x.T)
-    if squares[-1] + shifts[-1, 0] < WELL_CONDITIONED * (squares[0] + shifts[-1, 0]):
+    condition = (squares[-1] + shifts[-1, 0]) / max(squares[0] + shifts[-1, 0], 1e-300)
+    if 0 < condition < WELL_CONDITIONED:
         directions = vectors if tall else x.T @ vectors
         amounts = vectors.T @ (x.T @ y if tall else y)
     else:
@@ -32,4 +33,11 @@ def solve(design: Design, targets: Array, lambdas: Array, max_steps: int) -> Ite
     shrunk = amounts.T[:, None, :] / (squares + shifts)  # (outputs, λ, directions)
     weights = (shrunk @ directions.T).transpose(1, 2, 0)
     frees = np.broadcast_to(free, (len(lambdas), *free.shape))
-    yield Solution(np.concatenate([frees, weights], axis=1), np.isfinite(weights).all(axis=(1, 2)))
+    coefficients = np.concatenate([frees, weights], axis=1)
+
+    # What each direction explains gives the training loss, unless the subtraction loses digits.
+    total = np.vdot(y, y)
+    left = total - (shrunk**2 * (squares + 2 * shifts)).sum(axis=(0, 2))
+    accurate = tall and 0 < condition * total < 1e5 * left.min()
+    finite = np.isfinite(weights).all(axis=(1, 2))
+    yield Solution(coefficients, finite, left / len(x) if accurate else None)

@@ -110,7 +110,7 @@ def test_the_practical_points_of_early_stopping(chapter):
         assert (best > 0.08 and last < 1.01 * best) if sum(hidden) < 10 else best < 0.025 < 1 < last
     assert book.newton.validation_error.min() > 30 * book.adam.validation_error.min()
     assert book.newton.train_error[1] == pytest.approx(book.newton.train_error[2])
-    assert book.by_interval[2] < book.by_interval[50] - 0.03
+    assert book.by_interval[2] < 1.02 * book.floor < book.by_interval[50] - 0.03
     hasty, enough, whole = (book.patient[p] for p in (5, 50, None))
     assert hasty.validation_error.min() > 3 * whole.validation_error.min()
     assert enough.best_index == whole.best_index and len(enough) < len(whole) / 20
@@ -132,7 +132,7 @@ def test_11_42(chapter, drawn):
     assert (l2.weights(33) > 0).all() and (l2.weights(33) < l2.weights(-1)).all()
     assert l1.weights(33)[0] > l1.weights(33)[1] == 0
     assert tv.weights(33)[0] == tv.weights(33)[1] > 0
-    assert len(grids[1]) == 4 and skips(grids[1], grids[-1])
+    assert len(grids[0]) == 4 and skips(grids[0], grids[-1])
 
 
 def test_the_practical_points_of_regularizers(chapter):
@@ -158,3 +158,4 @@ def test_example_11_14(chapter):
     assert 14 * path.best_setting == pytest.approx(0.3, abs=0.05)
     assert path.validation_error[-2] < path.validation_error[-1] / 20
     assert np.diff(path.train_error).max() < 0
+    assert path.predict([1]) < -1 and path.data.x_validation.max() < 0.85

@@ -81,7 +81,7 @@ def test_figures_show_without_javascript_and_in_print(visit, name):
 def test_on_a_phone_the_slider_stays_in_view_with_the_top_panel(visit):
     figure = visit(SITE / "book/early_stopping.html", width=390).locator("figure.regcv")
     figure.evaluate(
-        "figure => scrollTo({top: figure.getBoundingClientRect().top + scrollY - 80, behavior: 'instant'})"
+        "f => scrollTo({top: f.getBoundingClientRect().top + scrollY - 80, behavior: 'instant'})"
     )
     assert figure.bounding_box()["height"] > 1000
     expect(figure.get_by_role("slider")).to_be_in_viewport()

@@ -236,5 +236,5 @@ def test_the_optimality_check_can_fail():
     x, y = design("plain")
     mus = np.array([5.0, 0.5])
     weights = follow(x, y, mus)
-    assert is_optimal(x, y, mus, weights).all()
-    assert not is_optimal(x, y, mus, weights * 1.0001).any()
+    assert is_optimal(x, y, mus, weights, y - (weights) @ x.T).all()
+    assert not is_optimal(x, y, mus, weights * 1.0001, y - (weights * 1.0001) @ x.T).any()
