@@ -45,7 +45,7 @@ class Paths:
         self.regularizer, self.classifies = regularizer, loss == rc.Softmax()
         self.ours = partial(
             rc.regularization_path, rc.Linear(), data, lambdas,
-            regularizer=regularizer, loss=loss, standardize=False,
+            regularizer=regularizer, loss=loss, standardize=False, progress=False,
         )  # fmt: skip
 
     def centred(self) -> tuple[np.ndarray, np.ndarray]:

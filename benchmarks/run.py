@@ -52,11 +52,16 @@ def main() -> None:
     )
     for make in CASES:
         compare(make())
-    print("\n| Work, 5,000 → 50,000 rows | Time | Memory |\n|---|---|---|")
+    print("\n| Work | 5,000 → 50,000 rows | 50,000 → 500,000 rows |\n|---|---|---|")
     for name, make_work in SCALING.items():
-        small, large = make_work(5_000), make_work(50_000)
-        growth = np.median([seconds(large) / seconds(small) for _ in range(7)])
-        print(f"| {name} | {growth:.1f}× | {peak_bytes(large) / peak_bytes(small):.1f}× |")
+        works = [make_work(rows) for rows in (5_000, 50_000, 500_000)]
+        times = np.median([[seconds(work) for work in works] for _ in range(3)], axis=0)
+        sizes = [peak_bytes(work) for work in works]
+        growth = (
+            f"time {times[k + 1] / times[k]:.1f}×, memory {sizes[k + 1] / sizes[k]:.1f}×"
+            for k in (0, 1)
+        )
+        print(f"| {name} | {' | '.join(growth)} |", flush=True)
 
 
 if __name__ == "__main__":
