@@ -22,9 +22,11 @@ EPSILON = np.finfo(float).eps
 def solve(design: Design, targets: Array, lambdas: Array, max_steps: int) -> Iterator[Solution]:
     free, y = design.remove_free(targets)
     mus = len(y) * lambdas / 2
-    total = np.vdot(y, y)
+    total = float(np.vdot(y, y))
     x, y, group = _compress(design.penalized, y)
-    left = np.full(len(mus), total - np.vdot(y, y))  # squared residuals, first the dropped rows'
+    left = np.full(
+        len(mus), total - float(np.vdot(y, y))
+    )  # squared residuals, first the dropped rows'
     weights = np.zeros((len(mus), x.shape[1], y.shape[1]))
     converged = np.ones(len(mus), dtype=bool)
     for output, column in enumerate(y.T if x.size else []):
