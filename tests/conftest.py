@@ -19,12 +19,20 @@ def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="count a skipped test as failed")
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(item):
-    report = yield
-    if report.skipped and item.config.getoption("--fail-on-skip"):
+def no_skip(report, config):
+    if report.skipped and config.getoption("--fail-on-skip"):
         report.outcome, report.longrepr = "failed", f"Skipping is not allowed: {report.longrepr}"
     return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return no_skip((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return no_skip((yield), collector.config)
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 from fractions import Fraction
 
 import autograd.numpy as anp
-import cvxpy as cp
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,6 +12,7 @@ from scipy.special import logsumexp
 import mlrefined_regcv as rc
 from tests.helpers import PENALTIES, all_training, any_best
 
+cp = pytest.importorskip("cvxpy", reason="cvxpy has no wheels for Python 3.15: use 3.14 or earlier")
 pytestmark = [any_best, pytest.mark.filterwarnings("ignore:Solution may be inaccurate")]
 
 
