@@ -29,6 +29,7 @@ sphinx:
     autodoc_typehints: none
     autodoc_member_order: bysource
     napoleon_attr_annotations: false
+    add_module_names: false
     default_role: code
     napoleon_use_ivar: true
     html_static_path: [book/_static]

@@ -36,6 +36,7 @@ def serious_findings(page):
 def test_from_disk_on_a_wide_screen(visit, name):
     page = visit(SITE / f"{name}.html")
     settle(page)
+    assert page.locator(".bd-sidebar-primary").bounding_box()["x"] >= 0
     assert page.locator(".math:not(:has(mjx-container)), mjx-merror").count() == 0
     prose = page.locator("article p:not(:has(code)), article td, article li").all_text_contents()
     assert [text for text in prose if re.search(r"\$|\\lambda", text)] == []
