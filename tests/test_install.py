@@ -43,9 +43,7 @@ def from_the_zip(tmp_path_factory):
     *commands, last = re.findall(r"^    (.*)", (place / "coursework/README.txt").read_text(), re.M)
     assert "\n".join([*commands, last]) in (ROOT / "book/reference/setup.md").read_text()
     script = "\n".join([*commands, f"{last} --version"]).replace("python3", sys.executable)
-    subprocess.run(
-        ["bash", "-ec", f"export PIP_NO_COMPILE=0\n{script}"], cwd=place / "coursework", check=True
-    )
+    subprocess.run(["bash", "-ec", script], cwd=place / "coursework", check=True)
     return place / "coursework"
 
 

@@ -1,6 +1,5 @@
 """Errors and weights, against λ or the step."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -95,19 +94,17 @@ def _weights(sweep: Sweep) -> tuple[Array, Array, tuple[float, float]]:
     return indices, weights, style.padded(np.append(weights.clip(-reach, reach), 0), 0.08, 0.16)
 
 
-def weight_paths(ax: Axes, sweep: Sweep, highlight: Sequence[int] = ()) -> Move:
-    """One curve per weight. Those whose positions are in `highlight` stand out, in green.
+def weight_paths(ax: Axes, sweep: Sweep) -> Move:
+    """One curve per weight.
 
     >>> data = rc.split(*rc.noisy_sinusoid())
     >>> path = rc.regularization_path(rc.Polynomial(9), data, [9, 0.01, 0])
     >>> figure, (ax,) = rc.plots.panels(1)
-    >>> move = rc.plots.weight_paths(ax, path, highlight=[0, 2])
+    >>> move = rc.plots.weight_paths(ax, path)
     """
     indices, weights, limits = _weights(sweep)
     ax.axhline(0, color=PALE, lw=0.8)
-    lines = ax.plot(sweep.settings[indices], weights, color=GREY, lw=0.9, alpha=0.75)
-    for position in highlight:
-        lines[position].set(color=style.GREEN, lw=2, alpha=1, zorder=3)
+    ax.plot(sweep.settings[indices], weights, color=GREY, lw=0.9, alpha=0.75)
     alt = f"Each of {weights.shape[1]} weights against {sweep.setting_name}."
     style.name(ax, "Every weight", setting_axis(ax, sweep), "weight", alt=alt)
     ax.set_ylim(limits)

@@ -40,13 +40,9 @@ def fit(ax: Axes, sweep: Sweep, *, color: str = RED) -> Move:
 
 
 def points(ax: Axes, data: Split) -> None:
-    """The training and validation points of a regression with one input.
-
-    >>> figure, (ax,) = rc.plots.panels(1)
-    >>> rc.plots.points(ax, rc.split(*rc.noisy_sinusoid()))
-    """
+    """The training and validation points of a regression with one input."""
     if data.n_inputs != 1 or data.y.ndim != 1:
-        raise ValueError("data must have one input and one output. For other data use plots.fit.")
+        raise ValueError("The data must have one input and one output.")
     _scatter(ax, data, np.column_stack([data.x, data.y]).astype(float))
     names = input_names(data)[0], data.target_name or "y"
     style.name(

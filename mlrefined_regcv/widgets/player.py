@@ -31,7 +31,7 @@ class Player:
     Each Axes becomes a panel, and panels wrap on a narrow screen.
 
     Args:
-        figure: The figure, with everything drawn on it.
+        figure: The figure, with everything drawn on it. It stays available as `.figure`.
         sliders: Any number of them, each a `Slider`.
         label: Starts the caption, in bold: "Figure 11.39".
         caption: What to notice. Plain text.

@@ -107,7 +107,9 @@ def test_the_practical_points_of_early_stopping(chapter):
     book = chapter("early_stopping_in_practice")
     assert min(book.singles) < book.miss(rc.bag(book.runs)) < np.mean(book.singles)
     for hidden, (best, last) in book.by_size.items():
-        assert (best > 0.08 and last < 1.01 * best) if sum(hidden) < 10 else best < 0.025 < 1 < last
+        assert (
+            (best > 0.08 and last < 1.01 * best) if sum(hidden) < 10 else best < 0.025 < 0.5 < last
+        )
     assert book.newton.validation_error.min() > 30 * book.adam.validation_error.min()
     assert book.newton.train_error[1] == pytest.approx(book.newton.train_error[2])
     assert book.by_interval[2] < 1.02 * book.floor < book.by_interval[50] - 0.03

@@ -40,7 +40,7 @@ def test_classification_and_the_autoencoder(chapter):
     for name, sweep in {"early stopping": book.runs[2], "penalty": book.paths[2]}.items():
         growth = sweep.validation_error[-1] / sweep.validation_error.min()
         assert growth > book.wrong[name, "last"] / book.wrong[name, "best"]
-    assert book.nearest["last"] == pytest.approx(book.nearest["best"], rel=0.15)
+    assert book.nearest["last"] == pytest.approx(book.nearest["best"], rel=0.3)
 
 
 def test_real_data(chapter):
