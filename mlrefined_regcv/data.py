@@ -116,6 +116,11 @@ def split(
     )
 
 
+def require_split(data: Any) -> None:
+    if not isinstance(data, Split):
+        raise TypeError(f"data must come from rc.split(x, y), but is a {type(data).__name__}.")
+
+
 def column_names(table: Any) -> tuple[str, ...] | None:
     """The names of a pandas table's columns, or of a lone column."""
     if hasattr(table, "columns"):

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from . import checks
 from .checks import Array
-from .data import Split, distinct
+from .data import Split, distinct, require_split
 from .losses import Softmax
 from .path import DEFAULT_LOSS, DEFAULT_REGULARIZER, report_doubts, solve
 from .problem import Loss, Problem
@@ -67,8 +67,7 @@ def k_fold(
     ((5, 30), True)
     """
     grid = checks.lambda_grid(lambdas)
-    if not isinstance(data, Split):
-        raise TypeError(f"data must come from rc.split(x, y), but is a {type(data).__name__}.")
+    require_split(data)
     pool = np.union1d(data.train_rows, data.validation_rows)
     if checks.whole_number("folds", folds, least=2) > len(pool):
         raise ValueError(f"folds is {folds}, but there are only {len(pool)} rows to deal.")

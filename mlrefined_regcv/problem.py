@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import checks
 from .checks import Array
-from .data import Split, column_names, distinct
+from .data import Split, column_names, distinct, require_split
 from .fast.layers import mean_losses
 from .fast.losses import FORMULAS, Formulas
 from .losses import LeastAbsolute, Softmax, misclassification
@@ -212,8 +212,7 @@ def _check_pairing(model: Any, data: Split, loss: Loss, metric: Loss | None) -> 
     known = ("place_units", "_layers", "units")
     methods = [name for name in known if hasattr(model, name)] or ["initial_weights", "predict"]
     checks.instance("model", model, "rc.Polynomial(10)", *methods)
-    if not isinstance(data, Split):
-        raise TypeError(f"data must come from rc.split(x, y), but is a {type(data).__name__}.")
+    require_split(data)
     checks.instance("loss", loss, "rc.LeastSquares()", "__call__")
     if metric is not None:
         checks.instance("metric", metric, "rc.misclassification", "__call__")

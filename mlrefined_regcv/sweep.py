@@ -17,6 +17,11 @@ def lowest(errors: Array) -> int:
     return int(np.where(np.isfinite(errors), errors, np.inf).argmin())
 
 
+def per_class(scores: Array) -> Array:
+    """One score for each class. Two classes share one, which is the second's lead over zero."""
+    return np.hstack([0 * scores, scores]) if scores.shape[1] == 1 else scores
+
+
 class Sweep:
     """Models from simple to complex, each with a training and a validation error.
 
@@ -83,8 +88,7 @@ class Sweep:
         """A classifier's probabilities: one row per point, one column for each of `classes`."""
         if self.classes is None:
             raise ValueError("Only a classifier has probabilities. Fit with loss=rc.Softmax().")
-        scores = self._scores(x, index)
-        return probabilities(np.hstack([0 * scores, scores]) if scores.shape[1] == 1 else scores)
+        return probabilities(per_class(self._scores(x, index)))
 
     def weights(self, index: int | None = None) -> Array:
         """The non-bias weights: a vector, or (units, outputs) for fixed units with several."""
@@ -116,12 +120,15 @@ class Sweep:
     def _theta(self, index: int | None) -> Array:
         index = self._index(index)
         if index not in self._thetas:
-            nearest = self.kept[np.abs(self.kept - index).argmin()]
+            nearest = self._nearest_kept(index)
             raise ValueError(
                 f"The weights at index {index} were not kept; the nearest that were are at "
                 f"{nearest}. Choose from .kept, or run again with a larger snapshot_megabytes."
             )
         return self._thetas[index]
+
+    def _nearest_kept(self, index: int) -> int:
+        return int(self.kept[np.abs(self.kept - index).argmin()])
 
     def _describe(self, index: int) -> str:
         """One model's setting and errors, as figures and summaries print them."""

@@ -7,7 +7,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
 
-from ..sweep import Sweep
+from ..sweep import Sweep, per_class
 from . import style
 from .frames import Move, moving
 from .marks import input_names, sample
@@ -41,8 +41,7 @@ def boundary(ax: Axes, sweep: Sweep, color: str) -> Move:
     features = sweep._problem.features(grid)
 
     def draw(index: int) -> None:
-        scores = sweep._problem.form.scores(sweep._theta(index), features)
-        scores = np.hstack([0 * scores, scores]) if len(classes) == 2 else scores
+        scores = per_class(sweep._problem.form.scores(sweep._theta(index), features))
         scores = scores - 1e-12 * np.arange(len(classes))  # a tie goes to the first class
         for own in range(len(classes)):
             lead = scores[:, own] - np.delete(scores, own, axis=1).max(axis=1)

@@ -10,7 +10,7 @@ from ..data import Split
 from ..networks import Autoencoder, Layers
 from ..sweep import Sweep
 from . import style
-from .classes import boundary, confusion
+from .classes import COLORS, boundary, confusion
 from .frames import Move, moving, require_sweep
 from .marks import TRAINING, VALIDATION, input_names, sample
 from .style import GREY, RED
@@ -30,7 +30,7 @@ def fit(ax: Axes, sweep: Sweep, *, color: str = RED) -> Move:
     require_sweep(sweep)
     data, model = sweep.data, sweep._problem.model
     if sweep.classes is not None:
-        flat = data.n_inputs == 2 and len(sweep.classes) <= 6
+        flat = data.n_inputs == 2 and len(sweep.classes) <= len(COLORS)
         return boundary(ax, sweep, color) if flat else confusion(ax, sweep)
     if isinstance(model, Autoencoder) and (data.n_inputs, model.code) == (2, 1):
         return _decoded_curve(ax, sweep, color)
@@ -39,15 +39,14 @@ def fit(ax: Axes, sweep: Sweep, *, color: str = RED) -> Move:
     return _predicted_against_actual(ax, sweep)
 
 
-def points(ax: Axes, data: Split) -> None:
+def points(ax: Axes, data: Split, title: str, alt: str) -> None:
     """The training and validation points of a regression with one input."""
     if data.n_inputs != 1 or data.y.ndim != 1:
         raise ValueError("The data must have one input and one output.")
     _scatter(ax, data, np.column_stack([data.x, data.y]).astype(float))
     names = input_names(data)[0], data.target_name or "y"
-    style.name(
-        ax, "Data", *names, alt=f"Training and validation points, {names[1]} against {names[0]}."
-    )
+    about = f"Training and validation points, {names[1]} against {names[0]}."
+    style.name(ax, title, *names, alt=f"{about} {alt}")
 
 
 def _scatter(ax: Axes, data: Split, xy: Array, most: int = 500) -> None:
@@ -66,9 +65,7 @@ def _scatter(ax: Axes, data: Split, xy: Array, most: int = 500) -> None:
 
 
 def _curve(ax: Axes, sweep: Sweep, color: str) -> Move:
-    points(ax, sweep.data)
-    ax.title.set_text("Fit")
-    ax.set_label(f"{ax.get_label()} The model's curve runs among them.")
+    points(ax, sweep.data, "Fit", "The model's curve runs among them.")
     x, (low, high) = np.linspace(*ax.get_xlim(), 400), style.padded(ax.get_ylim(), 50, 50)
 
     crowded = len(sweep.data.x) > 150  # then the curve goes over the points, or they would hide it

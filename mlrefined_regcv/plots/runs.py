@@ -67,16 +67,13 @@ def _errors(ax: Axes, runs: list[Sweep]) -> Move:
 
 
 def _fits(ax: Axes, runs: list[Sweep]) -> Move:
-    points(ax, runs[0].data)
-    ax.title.set_text("Best fits")
-    ax.set_label(f"{ax.get_label()} The best fits of both runs pass among them.")
+    points(ax, runs[0].data, "Best fits", "The best fits of both runs pass among them.")
     x = np.linspace(*ax.get_xlim(), 200)
     for run, (color, dashes) in zip(runs, LOOKS, strict=True):
         ax.plot(x, run.predict(x), color=color, lw=2, ls=dashes)
 
     def draw(index: int) -> None:
         for run, (color, _) in zip(runs, LOOKS, strict=True):
-            nearest = run.kept[np.abs(run.kept - index).argmin()]
-            ax.plot(x, run.predict(x, nearest), color=color, lw=1, alpha=0.45)
+            ax.plot(x, run.predict(x, run._nearest_kept(index)), color=color, lw=1, alpha=0.45)
 
     return moving(ax, draw, runs[0].best_index)

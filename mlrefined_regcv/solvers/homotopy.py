@@ -24,9 +24,8 @@ def solve(design: Design, targets: Array, lambdas: Array, max_steps: int) -> Ite
     mus = len(y) * lambdas / 2
     total = float(np.vdot(y, y))
     x, y, group = _compress(design.penalized, y)
-    left = np.full(
-        len(mus), total - float(np.vdot(y, y))
-    )  # squared residuals, first the dropped rows'
+    # The sum of squared residuals at each μ starts from what compression left out of y.
+    left = np.full(len(mus), total - float(np.vdot(y, y)))
     weights = np.zeros((len(mus), x.shape[1], y.shape[1]))
     converged = np.ones(len(mus), dtype=bool)
     for output, column in enumerate(y.T if x.size else []):
