@@ -73,6 +73,23 @@ def test_labels_that_differ_only_in_case_are_pointed_out():
         assert load("x,y\n1,cat\n2,dog\n3,Cat")[1].tolist() == ["cat", "dog", "Cat"]
 
 
+@pytest.mark.parametrize(
+    "text, place",
+    [
+        ("dog,NA\ncat,1\ncat,2", "row 1, column 2"),
+        ("kind,size\n\ndog,NA\ncat,1\ncat,2", "row 3, column 2"),
+        ("kind,size\ncat,1\n\ndog,big\ncat,2\ncat,3", "row 4, column 2"),
+    ],
+)
+def test_a_labelled_point_with_a_bad_cell_is_not_taken_for_the_header(text, place):
+    with pytest.raises(ValueError, match=place):
+        load(text, target=0)
+
+
+def test_sodium_is_a_name():
+    assert list(load("Glass\nNa,Mg,Type\n1,2,a\n3,4,b")[0].columns) == ["Na", "Mg"]
+
+
 def test_targets_keep_their_kind():
     assert load("x,y\n1,007\n2,7")[1].tolist() == ["007", "7"]
     assert load("x,y\n1,9007199254740993\n2,7")[1].tolist() == [9007199254740993, 7]

@@ -53,13 +53,13 @@ def _without_title(table: pd.DataFrame, target: str | int, transpose: bool) -> p
     width = np.median((table.to_numpy()[-50:] != "").sum(axis=1))
     rows = [[cell for cell in row if cell] for row in table.to_numpy()[:50]]
     after_gap = set(np.flatnonzero(np.diff(table.index) > 1) + 1)
-    headers = []
+    headers: list[int] = []
     for at, row in enumerate(rows):
         numbers = sum(map(is_number, row))
         is_title = not is_number(row[0]) and at + 1 in after_gap and 2 * numbers <= len(row)
-        if numbers and (len(row) >= width or numbers == len(row)) and not is_title:
+        if numbers and (len(row) >= width or numbers == len(row)) and (headers or not is_title):
             break  # this could be data, and data is never dropped
-        if not numbers and len(row) >= max(width - 1, 2) and not {*map(str.lower, row)} <= MISSING:
+        if not numbers and len(row) >= width - 1 and sum(map(_is_word, row)) > 1:
             headers.append(at)
     # Of several rows of words, the header names the target, or is full and stands with the data.
     named = [at for at in headers if _names_target(rows[at], target)]
@@ -69,10 +69,15 @@ def _without_title(table: pd.DataFrame, target: str | int, transpose: bool) -> p
         return table.iloc[(named or apart or full or headers[-1:])[0] :]
     start = 0
     while start < len(rows) - 1 and len(rows[start]) == 1 < width:
-        if is_number(rows[start][0]) or rows[start][0].casefold() in MISSING:
+        if not _is_word(rows[start][0]):
             break
         start += 1
     return table.iloc[start:]
+
+
+def _is_word(cell: str) -> bool:
+    """A point has at most one word, its label, so a row with more is not data."""
+    return cell.casefold() not in MISSING and not is_number(cell)
 
 
 def _names_target(row: list[str], target: str | int) -> bool:
@@ -81,13 +86,15 @@ def _names_target(row: list[str], target: str | int) -> bool:
 
 def _starts_with_names(table: pd.DataFrame, target: str | int, point: str) -> bool:
     first, below = table.iloc[0].tolist(), table.to_numpy()[1:50]
-    words = [cell.casefold() not in MISSING and not is_number(cell) for cell in first]
-    if _names_target(first, target) or any(words) and not any(map(is_number, first)):
-        return True
+    words = [_is_word(cell) for cell in first]
     numeric = [2 * sum(map(is_number, column)) > len(column) for column in below.T]
+    word_over_numbers = np.logical_and(words, numeric).any()
+    is_wordy = sum(words) > 1 or word_over_numbers
+    if _names_target(first, target) or is_wordy and not any(map(is_number, first)):
+        return True
     numbered = [cell for cell in first if cell] == [str(k) for k in range(sum(map(bool, first)))]
     fractions = len(below) and not any(cell.isdigit() for cell in below[0])
-    if np.any(np.logical_and(words, numeric)) or numbered and (fractions or len(first) > 2):
+    if word_over_numbers or numbered and (fractions or len(first) > 2):
         raise ValueError(
             f"{point.title()} {table.index[0]} ({', '.join(first[:8])}) could be names or data. "
             "Pass header=True or header=False. If it is a title, remove it."
