@@ -38,6 +38,7 @@ sphinx:
     html_show_search_summary: false  # it fetches pages, which fails from file://
     html_theme_options:
       navbar_persistent: []  # or the phone menu does not open, and search shows twice
+      back_to_top_button: false  # on a phone it covers a figure's controls
       home_page_in_toc: true
       use_download_button: true
       use_fullscreen_button: false

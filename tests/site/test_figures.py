@@ -85,3 +85,4 @@ def test_on_a_phone_the_slider_stays_in_view_with_the_top_panel(visit):
     )
     assert figure.bounding_box()["height"] > 1000
     expect(figure.get_by_role("slider")).to_be_in_viewport()
+    assert figure.page.locator("#pst-back-to-top").count() == 0
