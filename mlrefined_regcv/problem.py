@@ -193,8 +193,11 @@ class Problem:
 
 def _scaling(x: Array) -> tuple[Array, Array]:
     """Each input's mean and standard deviation. A constant input is only shifted, to zero."""
-    mean, deviation = x.mean(axis=0), x.std(axis=0)
-    constant = (x == x[0]).all(axis=0)
+    low, high = x.min(axis=0), x.max(axis=0)
+    power = np.frexp(np.maximum(-low, high))[1]
+    near_one = np.ldexp(x, -power)  # exact, and its squares neither overflow nor vanish
+    mean, deviation = np.ldexp([near_one.mean(axis=0), near_one.std(axis=0)], power)
+    constant = low == high
     return np.where(constant, x[0], mean), np.where(constant, 1.0, deviation)
 
 

@@ -10,7 +10,7 @@ import mlrefined_regcv as rc
 from tests.helpers import ROOT
 
 LAYERS = [
-    "checks data datasets units networks own_model losses regularizers optimizers progress",
+    "checks data datasets units networks own_model losses regularizers optimizers progress blocks",
     "csv_files problem cost fast sweep history",
     "solvers",
     "descent stopping path folds bagging landscape",

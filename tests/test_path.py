@@ -239,3 +239,13 @@ def test_training_errors_are_those_of_the_predictions(h, seed, rows, outputs, no
     path = path_of(all_training(x, y), h, rc.Linear(), penalize_bias=bias and h != PENALTIES[2])
     misses = [path.predict(x, k).reshape(y.shape) - y for k in range(len(path))]
     assert path.train_error == pytest.approx(np.sum(np.square(misses), (1, 2)) / rows, 1e-9, 0)
+
+
+@pytest.mark.parametrize("unit", [1e-300, 1e-160, 1e160, 1e307])
+def test_standardizing_removes_any_unit_of_x(unit):
+    x, y = rc.noisy_sinusoid()
+    plain, scaled = (
+        rc.regularization_path(rc.Polynomial(5), rc.split(inputs, y), [0.01])
+        for inputs in (x, x * unit)
+    )
+    assert scaled.predict(x * unit) == pytest.approx(plain.predict(x), abs=1e-10)

@@ -1,5 +1,8 @@
 """The training cost of a built-in model and loss, with its gradient by hand."""
 
+import numpy as np
+
+from ..blocks import row_blocks
 from ..checks import Array
 from ..cost import TrainingCost
 from ..networks import Layers
@@ -21,6 +24,7 @@ class FastCost(TrainingCost):
     def __init__(self, problem: Problem, layers: Layers, formulas: Formulas) -> None:
         super().__init__(problem)
         self.layers, self.formulas = layers, formulas
+        self.width = max(map(max, layers.shapes))
         self.measured: tuple[Array, Matrices, list[Array]] | None = None
 
     def gradient(self, theta: Array) -> Array:
@@ -51,4 +55,11 @@ class FastCost(TrainingCost):
 
     def _backward(self, matrices: Matrices, outputs: list[Array]) -> Array:
         slope = self.formulas.slope(self.targets, outputs[-1]) / self.targets.shape[-2]
-        return backward(self.layers, matrices, outputs, slope)
+        blocks = row_blocks(slope.shape[-2], self.width)
+        if len(blocks) == 1:
+            return backward(self.layers, matrices, outputs, slope)
+        gradient = np.zeros((*slope.shape[:-2], self.layers.size))
+        for rows in blocks:
+            pieces = [output[..., rows, :] for output in outputs]
+            gradient += backward(self.layers, matrices, pieces, slope[..., rows, :])
+        return gradient

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotrs
 
 from .. import checks
+from ..blocks import row_blocks
 from ..checks import Array
 
 TOLERANCE = 1e-9  # stop when the next step promises less than this share of the cost
@@ -13,11 +14,17 @@ TOLERANCE = 1e-9  # stop when the next step promises less than this share of the
 
 def softmax_hessian(x: Array, chances: Array, entries: Array) -> Array:
     """The mean loss's Hessian for some entries of the flattened (columns, outputs) matrix."""
-    checks.fits_in_memory(
-        f"The Hessian of {len(entries):,} weights", len(entries) * max(len(entries), len(x))
-    )
+    checks.fits_in_memory(f"The Hessian of {len(entries):,} weights", len(entries) ** 2)
+    first, *others = row_blocks(len(x), len(entries))
+    hessian = _summed_hessian(x[first], chances[first], entries)
+    for rows in others:
+        hessian += _summed_hessian(x[rows], chances[rows], entries)
+    return hessian / len(x)
+
+
+def _summed_hessian(x: Array, chances: Array, entries: Array) -> Array:
     if chances.shape[1] == 1:
-        root = x[:, entries] * np.sqrt(chances * (1 - chances) / len(x))
+        root = x[:, entries] * np.sqrt(chances * (1 - chances))
         return root.T @ root
     columns, outputs = np.divmod(entries, chances.shape[1])
     weighted = x[:, columns] * chances[:, outputs]
@@ -26,7 +33,7 @@ def softmax_hessian(x: Array, chances: Array, entries: Array) -> Array:
         own = np.flatnonzero(outputs == output)
         root = x[:, columns[own]] * np.sqrt(chance * (1 - chance))[:, None]
         hessian[np.ix_(own, own)] = root.T @ root
-    return hessian / len(x)
+    return hessian
 
 
 def inverse_of(hessian: Array) -> Callable[[Array], Array]:

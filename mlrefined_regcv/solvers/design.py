@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..blocks import row_blocks
 from ..checks import Array
 
 ROUNDING = 1e-13  # a column that shrinks by this factor on centring was constant
@@ -37,14 +38,17 @@ class Design:
         self.free = ones[:, : int(self.has_bias)]
         self.means = columns.mean(axis=0) * self.has_bias
         columns = columns - self.means
+        if self.has_bias:  # a mean's rounding grows with the rows, and would pass for a real column
+            drift = columns.mean(axis=0)
+            columns -= drift
+            self.means += drift
 
         if self.differences:
             level, columns = columns[:, :1], columns[:, 1:]
             if lengths(level)[0] > ROUNDING * self.sizes[0]:  # bumps sum to 1, so theirs vanishes
                 self.level_size = float(np.sqrt(np.mean(level**2)))
                 self.free = np.hstack([ones, level / self.level_size])
-                self.overlaps = (self.free[:, 1:] * columns).mean(axis=0)  # same columns, same bits
-                columns = columns - np.outer(self.free[:, 1], self.overlaps)
+                self.overlaps = _take_out(self.free[:, 1:], columns)
             self.sizes = self.sizes[1:]
         columns[:, np.flatnonzero(lengths(columns) <= ROUNDING * self.sizes)] = 0
         self.penalized = columns
@@ -70,6 +74,19 @@ class Design:
         if self.differences:
             weights = np.cumsum(weights, axis=1)
         return np.hstack([weights.reshape(count, -1), bias])
+
+
+def _take_out(level: Array, columns: Array) -> Array:
+    """Subtract each column's overlap with `level`, in place, and return the overlaps.
+
+    A matrix product might round equal columns differently, and they must stay equal to the bit.
+    """
+    blocks = row_blocks(*columns.shape)
+    overlaps = np.sum([(level[rows] * columns[rows]).sum(axis=0) for rows in blocks], axis=0)
+    overlaps /= len(columns)
+    for rows in blocks:
+        columns[rows] -= level[rows] * overlaps
+    return overlaps
 
 
 def lengths(columns: Array) -> Array:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from ..blocks import row_blocks
 from ..checks import Array
 from ..fast.losses import probabilities, softmax_total
 from .axes import Whitened
@@ -44,17 +45,27 @@ class Newton:
         self.inverse: Callable[[Array], Array] | None = None
         self.factored_at = np.inf
 
+    def measure(self, v: Array) -> tuple[float, Array, Array]:
+        """The mean loss, its gradient and the probabilities, from one pass over the rows."""
+        loss, gradient, chances = 0.0, np.zeros_like(v), np.empty_like(self.targets)
+        for rows in row_blocks(*self.x.shape):
+            x, targets = self.x[rows], self.targets[rows]
+            scores = x @ v
+            chances[rows] = probabilities(scores)
+            loss += float(softmax_total(targets, scores))
+            gradient += x.T @ (chances[rows] - targets)
+        return loss / len(self.x), gradient / len(self.x), chances
+
     def minimize(self, v: Array, lam: float, max_steps: int) -> tuple[Array, bool]:
         x, targets, springs = self.x, self.targets, lam * self.stiffness
 
         def cost(v: Array) -> float:
             return softmax_total(targets, x @ v) / len(x) + np.vdot(springs * v, v)
 
-        value, stale = cost(v), lam < self.factored_at / 2
-        last_promise = np.inf
+        stale, last_promise = lam < self.factored_at / 2, np.inf
         for _ in range(max_steps):
-            chances = probabilities(x @ v)
-            gradient = (x.T @ (chances - targets) / len(x) + 2 * springs * v).ravel()
+            loss, slope, chances = self.measure(v)
+            value, gradient = loss + np.vdot(springs * v, v), (slope + 2 * springs * v).ravel()
             fresh = stale or lam == 0
             if fresh or self.inverse is None:
                 hessian = softmax_hessian(x, chances, np.arange(v.size))
@@ -70,6 +81,6 @@ class Newton:
             moved = backtrack(cost, v, value, step, promise)
             if moved is None and fresh:
                 return v, bool(promise <= 1e-7 * value)
-            v, value = moved or (v, value)
+            v = v if moved is None else moved[0]
             stale, last_promise = promise > last_promise / 30, promise
         return v, False

@@ -1,0 +1,69 @@
+"""Tall tables, which are worked through in blocks and whose sums gather more rounding."""
+
+import numpy as np
+import pytest
+from autograd import grad
+
+import mlrefined_regcv as rc
+from mlrefined_regcv.blocks import row_blocks
+from mlrefined_regcv.cost import TrainingCost
+from mlrefined_regcv.fast.cost import training_cost
+from mlrefined_regcv.problem import Problem
+from tests.helpers import PENALTIES, all_training, all_weights, any_best
+
+pytestmark = any_best
+
+COPIES = 1700
+
+
+def awkward_points():
+    """A duplicate column, a sum of two others, and two constant ones; all far from zero."""
+    rng = np.random.RandomState(0)
+    x = rng.normal(size=(41, 4)) + 10
+    y = x @ [2, 1, -2, -1] + 3 * rng.normal(size=41)
+    return np.column_stack([x, x[:, 0], x[:, 1] + x[:, 2], [[0.1, 1 / 3]] * 41]), y
+
+
+def small_and_tall(x, y, lambdas, **options):
+    """Repeating every row leaves the cost as it was."""
+    assert len(row_blocks(COPIES * len(x), x.shape[1])) > 2
+    for copies in (1, COPIES):
+        data = all_training(np.repeat(x, copies, axis=0), np.repeat(y, copies))
+        yield rc.regularization_path(rc.Linear(), data, lambdas, progress=False, **options)
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+def test_no_penalty_gives_the_least_norm(standardize):
+    x, y = awkward_points()
+    _, tall = small_and_tall(x, y, [0], standardize=standardize)
+    units = (x - x.mean(axis=0))[:, :6] / (x.std(axis=0)[:6] if standardize else 1)
+    least = np.linalg.pinv(units, rcond=1e-10) @ y
+    assert tall.weights() == pytest.approx([*least, 0, 0], abs=1e-8)
+
+
+@pytest.mark.parametrize("regularizer", PENALTIES, ids=repr)
+@pytest.mark.parametrize("classes", [None, 2, 3])
+def test_repeated_rows_give_the_same_minimum(regularizer, classes):
+    x, y = awkward_points()
+    options = {"regularizer": regularizer, "standardize": False}
+    if classes:
+        y, options["loss"] = y.argsort().argsort() * classes // len(y), rc.Softmax()
+    small, tall = small_and_tall(x, y, [0.1, 1e-4, 0], **options)
+    costs = [
+        path.train_error + path.settings * [regularizer(w) for w in all_weights(path)]
+        for path in (small, tall)
+    ]
+    assert tall.converged.all()
+    assert costs[1] == pytest.approx(costs[0], rel=1e-8)
+    assert tall.weights(-1) == pytest.approx(small.weights(-1), abs=1e-5)
+
+
+def test_a_network_gradient_sums_its_blocks():
+    rng = np.random.RandomState(0)
+    data = all_training(rng.normal(size=(2500, 2)), rng.normal(size=2500))
+    problem = Problem(rc.Network((300,)), data, rc.LeastSquares(), None, True)
+    assert len(row_blocks(2500, 300)) == 3
+    stack = np.array([problem.start(seed) for seed in range(2)])
+    plain = np.array([grad(TrainingCost(problem))(theta) for theta in stack])
+    assert training_cost(problem).gradient(stack) == pytest.approx(plain)
+    assert training_cost(problem).gradient(stack[0]) == pytest.approx(plain[0])
