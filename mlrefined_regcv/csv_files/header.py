@@ -59,6 +59,7 @@ def _without_title(table: pd.DataFrame, target: str | int, transpose: bool) -> p
         is_title = not is_number(row[0]) and at + 1 in after_gap and 2 * numbers <= len(row)
         if numbers and (len(row) >= width or numbers == len(row)) and (headers or not is_title):
             break  # this could be data, and data is never dropped
+        # A point has at most one word, its label, so a row with more is not data.
         if not numbers and len(row) >= width - 1 and sum(map(_is_word, row)) > 1:
             headers.append(at)
     # Of several rows of words, the header names the target, or is full and stands with the data.
@@ -76,7 +77,6 @@ def _without_title(table: pd.DataFrame, target: str | int, transpose: bool) -> p
 
 
 def _is_word(cell: str) -> bool:
-    """A point has at most one word, its label, so a row with more is not data."""
     return cell.casefold() not in MISSING and not is_number(cell)
 
 

@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from ..blocks import row_blocks
 from ..checks import Array
 from ..networks import Layers
 from .losses import Formulas
@@ -52,10 +53,9 @@ def mean_losses(layers: Layers, loss: Formulas, thetas: Array, x: Array, targets
     [(weights, bias)] = layers.matrices(thetas)
     models, units, outputs = weights.shape
     stacked = weights.swapaxes(1, 2).reshape(models * outputs, units)
-    block = max(64, 40_000 // len(stacked))  # rows at a time, so that the scores stay in cache
     total = np.zeros(models)
-    for at in range(0, len(x), block):
-        scores = (stacked @ x[at : at + block].T).reshape(models, outputs, -1).swapaxes(1, 2)
+    for rows in row_blocks(len(x), len(stacked), numbers=40_000, fewest_rows=64):
+        scores = (stacked @ x[rows].T).reshape(models, outputs, -1).swapaxes(1, 2)
         scores += bias
-        total += loss.total(targets[at : at + block], scores)
+        total += loss.total(targets[rows], scores)
     return total / len(x)

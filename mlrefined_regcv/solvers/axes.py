@@ -31,7 +31,7 @@ def principal_axes(design: Design) -> tuple[Array, Array, Array]:
 def _svd(x: Array) -> tuple[Array, Array, Array]:
     """The thin SVD. A tall table is first cut down to one small triangle for each block of rows."""
     blocks = row_blocks(*x.shape)
-    if len(blocks) == 1 or blocks[0].stop < 4 * x.shape[1]:
+    if len(blocks) == 1 or blocks[0].stop < 4 * x.shape[1]:  # triangles would save too little
         return np.linalg.svd(x, full_matrices=False)
     bases, triangles = zip(*(np.linalg.qr(x[rows]) for rows in blocks), strict=True)
     u, s, vt = np.linalg.svd(np.vstack(triangles), full_matrices=False)
