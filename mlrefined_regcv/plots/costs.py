@@ -30,7 +30,7 @@ class Valley:
         style.name(ax, title, "weights, along the route", "training cost", alt=alt)
         top = min(self.route.cost.max(), 2 * self.route.cost[0])
         self.floor, ceiling = style.padded([0, top], 0.13, headroom)
-        ax.set(xlim=(-0.04, 1.03), xticks=[], ylim=(self.floor, ceiling))
+        ax.set(xlim=(-0.07, 1.07), xticks=[], ylim=(self.floor, ceiling))  # room for the ring
         ax.xaxis.labelpad = 8
         ax.locator_params(axis="y", nbins=4)
 

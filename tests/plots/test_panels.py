@@ -115,3 +115,13 @@ def test_confusion_counts():
     _, (ax,) = plots.panels(1)
     plots.fit(ax, sweep)
     assert {text.get_position(): text.get_text() for text in ax.texts} == {(0, 0): "2", (1, 0): "1"}
+
+
+def test_the_rings_at_both_starts_are_whole():
+    runs = rc.restarts(rc.Network(), TOY, 2, steps=500)
+    figure, axes = plots.panels(3)
+    plots.two_runs(axes, *runs)[0](0)
+    figure.draw_without_rendering()
+    rings = [line.get_window_extent() for line in axes[0].lines if line.get_mfc() == "none"]
+    assert len(rings) == 2
+    assert all(axes[0].bbox.x0 < ring.x0 and ring.x1 < axes[0].bbox.x1 for ring in rings)
