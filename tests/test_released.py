@@ -1,0 +1,50 @@
+"""What version 1.0.0 computed and pickled, against today's code."""
+
+import json
+import pickle
+
+import numpy as np
+import pytest
+
+import mlrefined_regcv as rc
+from tests.released import NETWORK_PATHS, STORED, WORK, bags, numbers, penalized_costs
+
+pytestmark = pytest.mark.filterwarnings("ignore::mlrefined_regcv.SweepWarning")
+RECORD = json.loads((STORED / "1.0.0.json").read_text())
+PICKLES = pickle.loads((STORED / "1.0.0.named.pkl").read_bytes())
+
+
+def assert_as_recorded(name, result, tolerance):
+    for what, values in numbers(result).items():
+        expected = RECORD[name][what]
+        if np.array(expected).dtype.kind == "f":
+            expected = pytest.approx(expected, rel=tolerance, abs=tolerance)
+        assert values == expected, what
+
+
+@pytest.mark.parametrize("name", WORK)
+def test_seeded_results_have_not_moved(name):
+    stops_at_a_tolerance = name.startswith(("own", "absolute")) or "classes" in name
+    assert_as_recorded(name, WORK[name](), 1e-5 if stops_at_a_tolerance else 1e-8)
+
+
+def test_bags_have_not_moved():
+    for name, bag in bags().items():
+        assert_as_recorded(name, bag, 1e-8)
+
+
+@pytest.mark.parametrize("h", NETWORK_PATHS, ids=repr)
+def test_a_networks_path_finds_minima_as_low(h):
+    costs = penalized_costs(NETWORK_PATHS[h](), h)
+    assert (costs <= np.multiply(RECORD[f"network {h}"], 1 + 1e-4)).all()
+
+
+@pytest.mark.parametrize("name", PICKLES)
+def test_pickles_open_predict_draw_and_pickle_again(name):
+    for stored in PICKLES[name], pickle.loads(pickle.dumps(PICKLES[name])):
+        assert_as_recorded(name, stored, 1e-12)
+    sweep = stored.sweeps[0] if isinstance(stored, rc.Bag) else stored
+    _, (a, b, c) = rc.plots.panels(3)
+    assert rc.plots.fit(a, sweep)(-1) and rc.plots.dial(b, sweep)(-1)
+    rc.plots.errors(c, sweep)
+    assert c.lines[1].get_ydata().tolist() == RECORD[name]["validation_error"]
