@@ -1,12 +1,15 @@
 """Cross-validation by regularization: early stopping and penalties, computed and drawn."""
 
+import sys as _sys
 from importlib import import_module as _import
 from typing import TYPE_CHECKING
 
 from .bagging import Bag, bag
-from .checks import SweepWarning
 from .data import Split, split
 from .datasets import noisy_rings, noisy_sinusoid
+from .engine import checks as _checks
+from .engine import stored as _stored
+from .engine.checks import SweepWarning
 from .folds import KFoldSweep, k_fold
 from .losses import LeastAbsolute, LeastSquares, Softmax, misclassification
 from .networks import Autoencoder, Network
@@ -19,8 +22,8 @@ from .units import Bumps, Linear, Polynomial, Sines, Stumps
 
 if TYPE_CHECKING:
     from . import plots
-    from .csv_files import load_csv
     from .exercises import check
+    from .tables import load_csv
     from .widgets.controls import Live, live
     from .widgets.explore import explore
     from .widgets.player import Player
@@ -40,7 +43,7 @@ __all__ = [
 
 # These bring in matplotlib, ipywidgets or pandas, so they are loaded on first use.
 _ON_DEMAND = {
-    "load_csv": "csv_files",
+    "load_csv": "tables",
     "check": "exercises",
     "explore": "widgets.explore",
     "Player": "widgets.player",
@@ -49,12 +52,17 @@ _ON_DEMAND = {
     "Live": "widgets.controls",
 }
 
+# Pickles and programs from version 1.0 know these modules by their old names.
+_MOVED = {"problem": _stored, "own_model": _stored, "checks": _checks}
+_sys.modules.update({f"{__name__}.{old}": module for old, module in _MOVED.items()})
+
 
 def __getattr__(name: str) -> object:
-    if name == "plots":
-        return _import(".plots", __name__)
-    if name in _ON_DEMAND:
-        return getattr(_import(f".{_ON_DEMAND[name]}", __name__), name)
+    with _checks.libraries_for(f"rc.{name}"):
+        if name == "plots":
+            return _import(".plots", __name__)
+        if name in _ON_DEMAND:
+            return getattr(_import(f".{_ON_DEMAND[name]}", __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
-from .checks import Array
+from .engine import checks
+from .protocols import Array
 from .sweep import Sweep
 
 
@@ -43,7 +43,7 @@ def bag(sweeps: Iterable[Sweep], *, combine: Callable[..., Array] = np.mean) -> 
         raise TypeError("sweeps must be a list of Sweeps, such as rc.restarts returns.")
     if not members:
         raise ValueError("sweeps is empty. Give at least one Sweep.")
-    checks.instance("combine", combine, "np.mean or np.median", "__call__")
+    checks.function("combine", combine, "np.mean or np.median")
     if len({_kind(member) for member in members}) > 1:
         raise ValueError("sweeps must all have the same inputs, and the same outputs or classes.")
     return Bag(members, combine)

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
-from .checks import Array
+from .engine import checks
+from .protocols import Array
 
 Share: TypeAlias = float | Sequence[int] | Array
 
@@ -116,7 +116,7 @@ def split(
     )
 
 
-def require_split(data: Any) -> None:
+def require_split(data: object) -> None:
     if not isinstance(data, Split):
         raise TypeError(f"data must come from rc.split(x, y), but is a {type(data).__name__}.")
 
@@ -147,12 +147,16 @@ def _targets(y: ArrayLike) -> Array:
     if targets.dtype.kind in "biuf":
         checks.numbers_in("y", y)
     else:
-        import pandas as pd
-
         targets = np.array(y, dtype=object, ndmin=1)  # or numpy would turn the label 1 into "1"
-        if (missing := np.argwhere(pd.isna(targets))).size:
+        if (missing := np.argwhere(np.vectorize(_is_missing)(targets))).size:
             raise ValueError(f"y is missing at row {missing[0, 0]}. Remove it or fill it in.")
     return targets[:, 0] if targets.shape[1:] == (1,) else targets
+
+
+def _is_missing(value: object) -> bool:
+    """None, or whatever does not plainly equal itself: NaN, NaT and pandas' NA."""
+    same = value == value
+    return value is None or not (isinstance(same, bool | np.bool_) and same)
 
 
 def _count(name: str, fraction: Any, total: int) -> int:

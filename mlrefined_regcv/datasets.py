@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from . import checks
-from .checks import Array
+from .engine import checks
+from .protocols import Array
 
 
 def noisy_sinusoid(points: int = 21, *, noise: float = 0.2, seed: int = 0) -> tuple[Array, Array]:

@@ -1,18 +1,22 @@
 """K-fold selection of λ: every point takes one turn as a validation point."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
-from .checks import Array
 from .data import Split, distinct, require_split
+from .engine import checks, doubts
+from .engine.fitted import Fitted
+from .engine.method import Penalizing
+from .engine.penalty import Penalty
+from .engine.problem import Part, pose
+from .engine.progress import until_interrupted, with_progress
 from .losses import Softmax
-from .path import DEFAULT_LOSS, DEFAULT_REGULARIZER, report_doubts, solve
-from .problem import Loss, Problem
-from .solvers import Penalty, Regularizer
+from .path import DEFAULT_LOSS, DEFAULT_REGULARIZER, follow
+from .protocols import Array, Loss, Metric, Model, Regularizer
+from .solvers import Task
 from .sweep import Sweep
 
 
@@ -26,8 +30,18 @@ class KFoldSweep(Sweep):
         fold_rows: The row numbers in each fold.
     """
 
-    fold_errors: Array
-    fold_rows: list[Array]
+    def __init__(
+        self,
+        fitted: Fitted,
+        settings: Array,
+        train_error: Array,
+        fold_errors: Array,
+        fold_rows: list[Array],
+        converged: Array | None,
+        doubts: Sequence[str],
+    ) -> None:
+        super().__init__(fitted, settings, train_error, fold_errors.mean(axis=0), converged, doubts)
+        self.fold_errors, self.fold_rows = fold_errors, fold_rows
 
     @property
     def standard_error(self) -> Array:
@@ -42,7 +56,7 @@ class KFoldSweep(Sweep):
 
 
 def k_fold(
-    model: Any,
+    model: Model,
     data: Split,
     lambdas: ArrayLike,
     *,
@@ -51,7 +65,7 @@ def k_fold(
     penalize_bias: bool = False,
     max_steps: int = 5000,
     loss: Loss = DEFAULT_LOSS,
-    metric: Loss | None = None,
+    metric: Metric | None = None,
     standardize: bool = True,
     seed: int = 0,
     progress: bool = True,
@@ -72,35 +86,41 @@ def k_fold(
     if checks.whole_number("folds", folds, least=2) > len(pool):
         raise ValueError(f"folds is {folds}, but there are only {len(pool)} rows to deal.")
 
-    def problem_without(held_out: Array) -> Problem:
+    def task_without(held_out: Array) -> Task:
         rest = replace(data, train_rows=np.setdiff1d(pool, held_out), validation_rows=held_out)
-        return Problem(model, rest, loss, metric, standardize)
+        problem = pose(model, rest, loss, metric, standardize)
+        return Task(problem, Penalty(regularizer, penalize_bias), max_steps, seed)
 
-    whole = problem_without(pool[:0])
-    checks.fits_in_memory(f"{folds} folds", (folds + 1) * whole.numbers_per_model(len(pool)))
+    whole = task_without(pool[:0])
     order = checks.random_state(seed).permutation(pool)
     if isinstance(loss, Softmax):
         order = _grouped_by_label(order, data.y[order])
     fold_rows = [np.sort(order[fold::folds]) for fold in range(folds)]
-    problems = [problem_without(rows) for rows in fold_rows]
 
-    penalty = Penalty(regularizer, penalize_bias)
-    thetas, converged, _ = solve([*problems, whole], penalty, grid, max_steps, seed, progress)
-    fold_errors = np.array(
-        [fold.path_errors(thetas[k], fold.validation) for k, fold in enumerate(problems)]
-    )
-    path = KFoldSweep(
-        whole,
-        f"{folds}-fold path with {penalty.name}",
-        "λ",
-        grid[: thetas.shape[1]],
-        (whole.path_errors(thetas[-1], whole.train), fold_errors.mean(axis=0)),
-        dict(enumerate(thetas[-1].copy())),
-        np.logical_and.reduce(converged),
-    )
-    path.fold_errors, path.fold_rows = fold_errors, fold_rows
-    report_doubts(path, len(grid))
-    return path
+    thetas, converged, train_error = _whole_path(whole, grid, whole.problem.train, progress)
+    fold_errors: list[Array] = []
+    with until_interrupted(fold_errors):
+        for held_out in with_progress(fold_rows, folds, " folds", progress):
+            fold = task_without(held_out)
+            _, met, errors = _whole_path(fold, grid, fold.problem.validation, False)
+            converged &= met
+            fold_errors.append(errors)
+
+    converged, found = doubts.about_minima(whole.problem, grid, thetas[-1], converged)
+    found += doubts.about_interrupt(len(fold_errors), folds, "folds")
+    found += doubts.about_choice(grid, np.mean(fold_errors, axis=0))
+    method = Penalizing(f"{folds}-fold path with {whole.penalty.name}", whole.penalty)
+    fitted = Fitted(whole.problem, method, dict(enumerate(thetas)))
+    finished = np.array(fold_errors), fold_rows[: len(fold_errors)]
+    return doubts.announced(KFoldSweep(fitted, grid, train_error, *finished, converged, found))
+
+
+def _whole_path(task: Task, grid: Array, part: Part, progress: bool) -> list[Array]:
+    """Part of one fold's path cannot be averaged with the others, so its interrupt is passed on."""
+    found = follow(task, grid, [part], progress)
+    if len(found[0]) < len(grid):
+        raise KeyboardInterrupt
+    return found
 
 
 def _grouped_by_label(rows: Array, labels: Array) -> Array:

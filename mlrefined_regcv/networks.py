@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import autograd.numpy as anp
 import numpy as np
 
-from . import checks
-from .checks import Array
+from .engine import checks
+from .protocols import Array
 
 
 def relu(a: Array) -> Array:
@@ -52,13 +53,21 @@ class Layers:
 
     def matrices(self, theta: Array) -> list[tuple[Array, Array]]:
         """Each layer's weights and biases, as views. Leading axes of θ are kept."""
-        layers, at_weight, at_bias = [], 0, self.n_weights
+        stack = theta.shape[:-1]
+        return [
+            (theta[..., weights].reshape(stack + shape), theta[..., None, bias])
+            for shape, weights, bias in self.places
+        ]
+
+    @cached_property
+    def places(self) -> list[tuple[tuple[int, int], slice, slice]]:
+        """Each layer's shape, and where in θ its weights and its biases are."""
+        places, weights, bias = [], slice(0), slice(self.n_weights)
         for rows, columns in self.shapes:
-            weights = theta[..., at_weight : at_weight + rows * columns]
-            bias = theta[..., None, at_bias : at_bias + columns]
-            layers.append((weights.reshape(theta.shape[:-1] + (rows, columns)), bias))
-            at_weight, at_bias = at_weight + rows * columns, at_bias + columns
-        return layers
+            weights = slice(weights.stop, weights.stop + rows * columns)
+            bias = slice(bias.stop, bias.stop + columns)
+            places.append(((rows, columns), weights, bias))
+        return places
 
     def unpack(self, theta: Array) -> tuple[Array, Array]:
         """The weights and the biases. One layer with several outputs keeps its matrix shape."""
@@ -107,9 +116,20 @@ class Network:
             raise ValueError(f'activation must be "tanh" or "relu", but is {self.activation!r}.')
         checks.real_number("spread", self.spread, positive=True)
 
-    def _layers(self, n_inputs: int, n_outputs: int) -> Layers:
+    def layers(self, n_inputs: int, n_outputs: int) -> Layers:
         activations = [self.activation] * len(self.hidden) + ["identity"]
         return Layers([n_inputs, *self.hidden, n_outputs], activations, self.spread)
+
+    def initial_weights(
+        self, n_inputs: int, n_outputs: int, rng: np.random.RandomState
+    ) -> tuple[Array, Array]:
+        layers = self.layers(n_inputs, n_outputs)
+        return layers.unpack(layers.start(rng, np.zeros(n_outputs)))
+
+    def predict(self, weights: Array, bias: Array, x: Array) -> Array:
+        hidden = self.layers(x.shape[1], 0)  # every bias that is not theirs is an output's
+        layers = self.layers(x.shape[1], len(bias) - (hidden.size - hidden.n_weights))
+        return layers.scores(anp.concatenate([weights, bias]), x)
 
 
 @dataclass(frozen=True)
@@ -132,7 +152,7 @@ class Autoencoder(Network):
         super().__post_init__()
         checks.whole_number("code", self.code)
 
-    def _layers(self, n_inputs: int, n_outputs: int) -> Layers:
+    def layers(self, n_inputs: int, n_outputs: int) -> Layers:
         half = [self.activation] * len(self.hidden) + ["identity"]
         sizes = [n_inputs, *self.hidden, self.code, *reversed(self.hidden), n_outputs]
         return Layers(sizes, half + half, self.spread)

@@ -3,16 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass
 from itertools import count, islice
-from typing import TypeAlias
 
 import numpy as np
 from autograd import grad, hessian
 from numpy.typing import ArrayLike
 
-from . import checks
-from .checks import Array
-
-Cost: TypeAlias = Callable[[Array], float]
+from .engine import checks
+from .protocols import Array, Cost
 
 TINY = 1e-8  # keeps a division by the gradient's size finite
 
@@ -24,7 +21,7 @@ def gradient_of(cost: Cost) -> Callable[[Array], Array]:
 
 @dataclass(frozen=True)
 class Optimizer:
-    """What the four optimizers share: a steplength, `iterate` and `run`."""
+    """What the four optimizers here share. One of your own needs only `iterate`."""
 
     step_size: float
 

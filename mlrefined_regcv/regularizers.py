@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import autograd.numpy as anp
 
-from .checks import Array
+from .protocols import Array
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,9 @@ class L2:
     def __call__(self, weights: Array) -> float:
         return anp.sum(anp.square(weights))
 
+    def slope(self, weights: Array) -> Array:
+        return 2 * weights
+
 
 @dataclass(frozen=True)
 class L1:
@@ -29,6 +32,9 @@ class L1:
 
     def __call__(self, weights: Array) -> float:
         return anp.sum(anp.abs(weights))
+
+    def slope(self, weights: Array) -> Array:
+        return anp.sign(weights)
 
 
 @dataclass(frozen=True)

@@ -1,30 +1,75 @@
 """Early stopping: each notch of the dial is one step of an optimizer."""
 
-from typing import Any
+import math
+from collections.abc import Sequence
 
-from . import checks
 from .data import Split
-from .descent import Plan, make_runs
+from .engine import checks
+from .engine.problem import Problem, pose
+from .engine.progress import until_interrupted, with_progress
+from .engine.runs import Plan, Stack, as_sweeps, stacks
 from .losses import LeastSquares
 from .optimizers import Adam
-from .problem import Loss, Problem
+from .protocols import Loss, Metric, Model, Optimizer
 from .sweep import Sweep
 
 DEFAULT_OPTIMIZER, DEFAULT_LOSS = Adam(0.03), LeastSquares()
 
 
+def descend(stack: Stack, plan: Plan) -> None:
+    """The whole method. `stack` is one run, or several that take their steps side by side."""
+    cost, theta, going = stack.cost, stack.start, list(stack.runs)
+    optimizer_steps = stack.checked(plan.optimizer.iterate(cost, theta))
+
+    for step in with_progress(range(plan.steps + 1), plan.steps + 1, " steps", plan.progress):
+        # Step, on all the training rows or on the next mini-batch.
+        if step > 0:
+            if plan.batch_size:
+                cost.use_rows(stack.next_batch())
+            theta = next(optimizer_steps)
+        if step % plan.measure_every and step < plan.steps:
+            continue
+
+        # Measure. There is one error of each kind for each run.
+        train, validation = cost.errors(theta)
+        index, weights = stack.history.record(theta, train, validation)
+
+        for run in list(going):
+            # Keep the best.
+            error = validation[run.row]
+            if -math.inf < error < run.lowest:
+                run.lowest, run.best = error, (index, weights[run.row].copy())
+
+            # Stop if the best was too long ago, or if the run has blown up.
+            if index - run.best[0] == plan.patience or not math.isfinite(train[run.row] + error):
+                run.last = index, weights[run.row].copy()
+                going.remove(run)
+        if not going:
+            break
+
+
+def make_runs(problem: Problem, plan: Plan, seeds: Sequence[int]) -> list[Sweep]:
+    """One run from each seed's starting weights."""
+    begun: list[Stack] = []
+    with until_interrupted(begun):
+        for stack in stacks(problem, plan, seeds):
+            begun.append(stack)
+            descend(stack, plan)
+    return as_sweeps(problem, plan, begun, len(seeds))
+
+
 def early_stopping(
-    model: Any,
+    model: Model,
     data: Split,
     *,
-    optimizer: Any = DEFAULT_OPTIMIZER,
+    optimizer: Optimizer = DEFAULT_OPTIMIZER,
     steps: int = 1000,
     patience: int | None = None,
     batch_size: int | None = None,
     measure_every: int = 1,
     snapshot_megabytes: float = 20,
     loss: Loss = DEFAULT_LOSS,
-    metric: Loss | None = None,
+    metric: Metric | None = None,
     standardize: bool = True,
     seed: int = 0,
     progress: bool = True,
@@ -57,22 +102,22 @@ def early_stopping(
     100
     """
     plan = Plan(optimizer, steps, patience, batch_size, measure_every, snapshot_megabytes, progress)
-    return make_runs(Problem(model, data, loss, metric, standardize), plan, [seed])[0]
+    return make_runs(pose(model, data, loss, metric, standardize), plan, [seed])[0]
 
 
 def restarts(
-    model: Any,
+    model: Model,
     data: Split,
     count: int,
     *,
-    optimizer: Any = DEFAULT_OPTIMIZER,
+    optimizer: Optimizer = DEFAULT_OPTIMIZER,
     steps: int = 1000,
     patience: int | None = None,
     batch_size: int | None = None,
     measure_every: int = 1,
     snapshot_megabytes: float = 20,
     loss: Loss = DEFAULT_LOSS,
-    metric: Loss | None = None,
+    metric: Metric | None = None,
     standardize: bool = True,
     seed: int = 0,
     progress: bool = True,
@@ -89,4 +134,4 @@ def restarts(
     plan = Plan(optimizer, steps, patience, batch_size, measure_every, snapshot_megabytes, progress)
     first = checks.whole_number("seed", seed, least=0)
     seeds = range(first, first + checks.whole_number("count", count))
-    return make_runs(Problem(model, data, loss, metric, standardize), plan, seeds)
+    return make_runs(pose(model, data, loss, metric, standardize), plan, seeds)

@@ -1,25 +1,17 @@
 """The result of both methods: a sequence of models, from simple to complex."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
-from .checks import Array
 from .data import Split
-from .fast.losses import probabilities
-from .problem import Problem
-
-
-def lowest(errors: Array) -> int:
-    """The first index of the lowest finite error, so that a tie goes to the simpler model."""
-    return int(np.where(np.isfinite(errors), errors, np.inf).argmin())
-
-
-def per_class(scores: Array) -> Array:
-    """One score for each class. Two classes share one, which is the second's lead over zero."""
-    return np.hstack([0 * scores, scores]) if scores.shape[1] == 1 else scores
+from .engine import checks, stored
+from .engine.fitted import Fitted, lowest
+from .engine.outputs import per_class
+from .losses import probabilities
+from .protocols import Array, Regularizer
 
 
 class Sweep:
@@ -49,31 +41,40 @@ class Sweep:
 
     def __init__(
         self,
-        problem: Problem,
-        method: str,
-        setting_name: str,
+        fitted: Fitted,
         settings: Array,
-        errors: tuple[Array, Array],
-        thetas: Mapping[int, Array],
-        converged: Array | None = None,
+        train_error: Array,
+        validation_error: Array,
+        converged: Array | None,
+        doubts: Sequence[str],
     ) -> None:
-        self._problem, self._method, self._thetas = problem, method, dict(thetas)
-        self.setting_name, self.settings, self.converged = setting_name, settings, converged
-        self.train_error, self.validation_error = errors
-        self.best_index = lowest(self.validation_error)
-        self.kept = np.array(sorted(thetas))
-        self.doubts: tuple[str, ...] = ()
-        self._step_size = 1.0  # a run's steplength, by which dials line different runs up
+        self.fitted = fitted  # the inside, which is for the package's own use
+        self.settings, self.setting_name = settings, fitted.method.setting_name
+        self.train_error, self.validation_error = train_error, validation_error
+        self.best_index = lowest(validation_error)
+        self.kept = np.array(sorted(fitted.thetas))
+        self.converged, self.doubts = converged, tuple(doubts)
+
+    @property
+    def method(self) -> str:
+        """Which method made it: "early stopping" or "regularization path"."""
+        return self.fitted.method.name
+
+    @property
+    def regularizer(self) -> Regularizer | None:
+        """The regularizer that it was made with, if any."""
+        penalty = self.fitted.method.penalty
+        return None if penalty is None else penalty.regularizer
 
     @property
     def data(self) -> Split:
         """The split that the models were fitted to."""
-        return self._problem.data
+        return self.fitted.problem.data
 
     @property
     def classes(self) -> Array | None:
         """A classifier's labels, sorted. None for a regression."""
-        return self._problem.classes
+        return self.fitted.problem.predictor.outputs.classes
 
     @property
     def best_setting(self) -> float:
@@ -82,7 +83,7 @@ class Sweep:
 
     def predict(self, x: ArrayLike, index: int | None = None) -> Array:
         """Predictions for raw inputs: numbers, or labels as they were given."""
-        return self._problem.predictions(self._scores(x, index))
+        return self.fitted.problem.predictor.outputs.predictions(self._scores(x, index))
 
     def probabilities(self, x: ArrayLike, index: int | None = None) -> Array:
         """A classifier's probabilities: one row per point, one column for each of `classes`."""
@@ -92,67 +93,66 @@ class Sweep:
 
     def weights(self, index: int | None = None) -> Array:
         """The non-bias weights: a vector, or (units, outputs) for fixed units with several."""
-        return self._problem.form.unpack(self._theta(index))[0].copy()
+        return self.fitted.problem.form.unpack(self._theta(index))[0].copy()
 
     def bias(self, index: int | None = None) -> float | Array:
         """The bias: a number if the model has only one, and otherwise an array of them."""
-        bias = self._problem.form.unpack(self._theta(index))[1]
+        bias = self.fitted.problem.form.unpack(self._theta(index))[1]
         return bias.item() if bias.size == 1 else bias.copy()
 
     def test_error(self, index: int | None = None) -> float:
         """The error on the test rows, which are not touched until this is called."""
         if len(self.data.test_rows) == 0:
             raise ValueError("The data has no test rows. Make some: rc.split(x, y, test=0.2).")
-        return self._problem.error(self._theta(index), self._problem.part(self.data.test_rows))
+        problem = self.fitted.problem
+        return problem.error(self._theta(index), problem.part(self.data.test_rows))
 
     def _scores(self, x: ArrayLike, index: int | None) -> Array:
-        return self._problem.form.scores(self._theta(index), self._problem.features(x))
-
-    def _index(self, index: int | None) -> int:
-        """`index` checked, with None as the best and negative values counted from the end."""
-        if index is None:
-            return self.best_index
-        count = len(self)
-        if checks.whole_number("index", index, least=-count) >= count:
-            raise ValueError(f"index is {index}, but this sweep's run from 0 to {count - 1}.")
-        return int(index) % count
+        predictor = self.fitted.problem.predictor
+        return predictor.form.scores(self._theta(index), predictor.features(x))
 
     def _theta(self, index: int | None) -> Array:
-        index = self._index(index)
-        if index not in self._thetas:
-            nearest = self._nearest_kept(index)
-            raise ValueError(
-                f"The weights at index {index} were not kept; the nearest that were are at "
-                f"{nearest}. Choose from .kept, or run again with a larger snapshot_megabytes."
-            )
-        return self._thetas[index]
-
-    def _nearest_kept(self, index: int) -> int:
-        return int(self.kept[np.abs(self.kept - index).argmin()])
-
-    def _describe(self, index: int) -> str:
-        """One model's setting and errors, as figures and summaries print them."""
-        return (
-            f"{self._name(index)} · training error {self.train_error[index]:.4g}"
-            f" · validation error {self.validation_error[index]:.4g}"
-        )
-
-    def _name(self, index: int) -> str:
-        setting = self.settings[index]
-        return f"step {setting}" if self.setting_name == "step" else f"λ = {setting:.4g}"
-
-    def _doubt(self, message: str) -> None:
-        self.doubts += (message,)
-        checks.warn(message)
+        return self.fitted.theta(position(self, index))
 
     def __len__(self) -> int:
         return len(self.settings)
 
     def __repr__(self) -> str:
+        model = self.fitted.problem.predictor.model
         lines = [
-            f"{self._method}: {len(self)} models of {self._problem.model!r}",
-            f"  first: {self._describe(0)}",
-            f"  best:  {self._describe(self.best_index)}",
-            f"  last:  {self._describe(len(self) - 1)}",
+            f"{self.fitted.method.title}: {len(self)} models of {model!r}",
+            f"  first: {describe(self, 0)}",
+            f"  best:  {describe(self, self.best_index)}",
+            f"  last:  {describe(self, -1)}",
         ]
         return "\n".join(lines + [f"  doubt: {doubt}" for doubt in self.doubts])
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(stored.upgraded(state))
+
+
+def position(sweep: Sweep, index: int | None) -> int:
+    """`index` checked, with None as the best and negative values counted from the end."""
+    if index is None:
+        return sweep.best_index
+    count = len(sweep)
+    if checks.whole_number("index", index, least=-count) >= count:
+        raise ValueError(f"index is {index}, but this sweep's run from 0 to {count - 1}.")
+    return int(index) % count
+
+
+def describe(sweep: Sweep, index: int) -> str:
+    """One model's setting and errors, as figures and summaries print them."""
+    return (
+        f"{sweep.fitted.method.label(sweep.settings[index])}"
+        f" · training error {sweep.train_error[index]:.4g}"
+        f" · validation error {sweep.validation_error[index]:.4g}"
+    )
+
+
+def require_sweep(sweep: object) -> None:
+    if not isinstance(sweep, Sweep):
+        raise TypeError(
+            "sweep must come from rc.regularization_path or rc.early_stopping, "
+            f"but is a {type(sweep).__name__}."
+        )

@@ -11,23 +11,12 @@ from functools import partial
 
 import numpy as np
 
-from . import checks
-from .checks import Array
-
-
-class FixedUnits:
-    """What the built-in models of this file have in common."""
-
-    def count_units(self, n_inputs: int) -> int:
-        raise NotImplementedError
-
-    def place_units(self, x_train: Array) -> Callable[[Array], Array]:
-        """The function from inputs to units. Units that have a position take it from `x_train`."""
-        raise NotImplementedError
+from .engine import checks
+from .protocols import Array
 
 
 @dataclass(frozen=True)
-class Linear(FixedUnits):
+class Linear:
     """The inputs themselves are the units: w₀ + w₁x₁ + … + w_N x_N.
 
     >>> data = rc.split([0, 1, 2, 3], [1, 3, 5, 7], validation=[3])
@@ -43,7 +32,7 @@ class Linear(FixedUnits):
 
 
 @dataclass(frozen=True)
-class Polynomial(FixedUnits):
+class Polynomial:
     """Every product of up to `degree` inputs, lowest degree first.
 
     One input gives x, x², …; two inputs at degree 2 give x₁, x₂, x₁², x₁x₂, x₂².
@@ -66,7 +55,7 @@ class Polynomial(FixedUnits):
 
 
 @dataclass(frozen=True)
-class Sines(FixedUnits):
+class Sines:
     """sin(x), cos(x), sin(2x), cos(2x), … for each input: two units per frequency.
 
     >>> data = rc.split(*rc.noisy_sinusoid())
@@ -87,7 +76,7 @@ class Sines(FixedUnits):
 
 
 @dataclass(frozen=True)
-class _Counted(FixedUnits):
+class _Counted:
     count: int
 
     def __post_init__(self) -> None:

@@ -1,3 +1,4 @@
+import itertools
 import re
 import warnings
 from pathlib import Path
@@ -42,3 +43,15 @@ def run_cells(notebook, names=None):
 
 def code_blocks(text, language):
     return re.findall(rf"```{language}\n(.*?)```", text, flags=re.DOTALL)
+
+
+def interrupting(function, at_call):
+    """`function`, with Ctrl-C pressed during one of its calls."""
+    calls = itertools.count(1)
+
+    def interrupted(*arguments):
+        if next(calls) == at_call:
+            raise KeyboardInterrupt
+        return function(*arguments)
+
+    return interrupted

@@ -5,9 +5,11 @@ import pytest
 from autograd import grad
 
 import mlrefined_regcv as rc
-from mlrefined_regcv.cost import TrainingCost
-from mlrefined_regcv.fast.cost import FastCost, training_cost
-from mlrefined_regcv.problem import Problem
+from mlrefined_regcv.engine.condensed import condensed
+from mlrefined_regcv.engine.cost import TrainingCost
+from mlrefined_regcv.engine.fast_cost import FastCost, training_cost
+from mlrefined_regcv.engine.problem import pose
+from mlrefined_regcv.solvers.curvature import inverse_of
 
 RNG = np.random.RandomState(0)
 X = RNG.normal(size=(30, 2))
@@ -24,7 +26,7 @@ CASES = [(model, *task) for model in MODELS for task in TASKS]
 
 @pytest.mark.parametrize("model, loss, y", [*CASES, (rc.Autoencoder((3,)), rc.LeastSquares(), X)])
 def test_gradients(model, loss, y):
-    problem = Problem(model, rc.split(X, y), loss, None, True)
+    problem = pose(model, rc.split(X, y), loss, None, True)
     fast, plain = training_cost(problem), TrainingCost(problem)
     assert isinstance(fast, FastCost)
     stack = np.random.RandomState(1).normal(size=(3, problem.form.size))
@@ -33,3 +35,34 @@ def test_gradients(model, loss, y):
     assert fast.gradient(theta) == pytest.approx(differences, abs=1e-6)
     assert fast.gradient(stack) == pytest.approx(np.array([grad(plain)(t) for t in stack]))
     assert np.array(fast.errors(stack)) == pytest.approx(np.array(plain.errors(stack)))
+
+
+@pytest.mark.parametrize("h", [rc.L2(), rc.L1()], ids=repr)
+def test_a_penalty_has_the_slope_of_its_definition(h):
+    assert h.slope(X) == pytest.approx(grad(h)(X))
+
+
+@pytest.mark.parametrize("loss, y", TASKS)
+def test_many_models_are_measured_as_each_would_be(loss, y):
+    problem = pose(rc.Polynomial(2), rc.split(X, y), loss, None, True)
+    thetas = np.random.RandomState(1).normal(size=(4, problem.form.size))
+    each = [problem.error(theta, problem.train) for theta in thetas]
+    assert problem.errors(thetas, problem.train) == pytest.approx(each, rel=1e-12)
+
+
+@pytest.mark.parametrize("noise, rows", [(1, 10), (1e-6, 500)])
+def test_a_tall_table_is_condensed_unless_digits_would_be_lost(noise, rows):
+    rng = np.random.RandomState(0)
+    x = rng.normal(50, 2, size=(500, 3))
+    y = x @ [[1, 0], [2, 1], [0, -1]] + noise * rng.normal(size=(500, 2))
+    units, targets = condensed(x, y)
+    assert len(units) == rows
+    for w in rng.normal(size=(3, 2)), np.linalg.lstsq(x, y, rcond=None)[0]:
+        assert rc.LeastSquares()(targets, units @ w) == pytest.approx(rc.LeastSquares()(y, x @ w))
+
+
+@pytest.mark.parametrize("size", [1, 32, 33, 100])
+def test_solving_in_blocks(size):
+    root = np.random.RandomState(0).normal(size=(2 * size, size))
+    hessian, vector = root.T @ root, np.arange(size) + 1.0
+    assert inverse_of(hessian)(vector) == pytest.approx(np.linalg.solve(hessian, vector))

@@ -5,7 +5,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import mlrefined_regcv as rc
-from tests.helpers import all_weights, any_best
+from tests.helpers import all_weights, any_best, interrupting
 
 X, Y = rc.noisy_sinusoid(50)
 GRID = np.geomspace(1, 1e-6, 25)
@@ -56,3 +56,12 @@ def test_classes_are_dealt_evenly():
 def test_impossible_folds(folds):
     with pytest.raises(ValueError, match="folds"):
         rc.k_fold(rc.Linear(), rc.split(X, Y), GRID, folds=folds)
+
+
+@any_best
+def test_an_interrupt_returns_the_folds_that_were_finished():
+    data, metric = rc.split(X, Y), rc.LeastSquares()
+    whole = rc.k_fold(rc.Sines(3), data, GRID, metric=metric)
+    with pytest.warns(rc.SweepWarning, match="Interrupted after 2 of 5 folds"):
+        cut = rc.k_fold(rc.Sines(3), data, GRID, metric=interrupting(metric, 3 * len(GRID) + 5))
+    assert np.array_equal(cut.fold_errors, whole.fold_errors[:2]) and len(cut.fold_rows) == 2

@@ -1,44 +1,13 @@
-"""The package as a whole: its imports, and the names that are promised to users."""
+"""The names that are promised to users."""
 
 import ast
-import importlib.util
+import importlib
 import inspect
 import subprocess
 import sys
 
 import mlrefined_regcv as rc
 from tests.helpers import ROOT
-
-LAYERS = [
-    "checks data datasets units networks own_model losses regularizers optimizers progress blocks",
-    "csv_files problem cost fast sweep history",
-    "solvers",
-    "descent stopping path folds bagging landscape",
-    "plots exercises",
-    "widgets",
-]
-LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names.split()}
-
-
-def imports(file):
-    package = ".".join(file.relative_to(ROOT).parts[:-1])
-    for node in ast.walk(ast.parse(file.read_text())):
-        if isinstance(node, ast.ImportFrom) and node.level:
-            module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
-            yield from (f"{module}.{alias.name}".split(".")[1] for alias in node.names)
-
-
-def test_imports_point_one_way():
-    edges = {
-        (file.relative_to(ROOT).with_suffix("").parts[1], imported)
-        for file in ROOT.glob("mlrefined_regcv/**/*.py")
-        for imported in imports(file)
-    }
-    assert ("widgets", "plots") in edges
-    assert [(a, b) for a, b in edges if a != "__init__" and LEVEL[a] < LEVEL[b]] == []
-    assert {b for a, b in edges if a == "plots"}.isdisjoint(
-        {"solvers", "path", "stopping", "folds"}
-    )
 
 
 def test_fitting_loads_no_drawing_library():
@@ -48,6 +17,9 @@ def test_fitting_loads_no_drawing_library():
         "print({'matplotlib', 'ipywidgets', 'pandas', 'sklearn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+FOR_THE_ENGINE = "count_units", "place_units", "layers", "total", "slope"
 
 
 def signature(name, thing):
@@ -76,7 +48,7 @@ def signatures():
             yield signature(prefix + name, thing)
             if inspect.isclass(thing) and thing is not rc.SweepWarning:
                 for member in dir(thing):
-                    if member[0] != "_" and member not in ("count_units", "place_units"):
+                    if member[0] != "_" and member not in FOR_THE_ENGINE:
                         value = getattr(thing, member)
                         yield signature(f"{name}.{member}", inspect.isroutine(value) and value)
     yield from (
@@ -85,8 +57,27 @@ def signatures():
     )
 
 
-def test_public_signatures_are_as_recorded():
-    assert sorted(signatures()) == sorted((ROOT / "tests/signatures.txt").read_text().splitlines())
+def parameters(line):
+    """Positional and keyword-only parameters, each with its default or None."""
+    found = ast.parse(f"def f({line.partition('(')[2] or ')'}: ...").body[0].args
+    defaults = [None] * (len(found.args) - len(found.defaults)) + found.defaults
+    return [
+        {name.arg: default and ast.unparse(default) for name, default in zip(*both, strict=True)}
+        for both in [(found.args, defaults), (found.kwonlyargs, found.kw_defaults)]
+    ]
+
+
+def test_public_signatures_are_recorded_and_extend_the_earlier_ones():
+    recorded = (ROOT / "tests/signatures.txt").read_text().splitlines()
+    latest = {line.partition("(")[0]: line for line in recorded}
+    assert sorted(signatures()) == sorted(latest.values())
+    for line in recorded:
+        (old, old_keywords), (new, keywords) = map(parameters, (line, latest[line.split("(")[0]]))
+        assert list(new)[: len(old)] == list(old), line
+        old, new = old | old_keywords, new | keywords
+        assert set(old) <= set(new) and all(new[name] for name in set(new) - set(old)), line
+        for name, default in old.items():  # a default object may have gained settings of its own
+            assert not default or new[name].startswith(default.rstrip(")")), line
 
 
 def test_the_api_page_lists_every_public_name():

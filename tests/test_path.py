@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Lasso, LogisticRegression, Ridge
 
 import mlrefined_regcv as rc
-from tests.helpers import PENALTIES, all_training, all_weights, any_best
+from tests.helpers import PENALTIES, all_training, all_weights, any_best, interrupting
 
 GRID = np.geomspace(10, 1e-4, 11)
 each_penalty = pytest.mark.parametrize("h", PENALTIES, ids=repr)
@@ -165,16 +165,15 @@ def test_running_out_of_steps_is_not_taken_for_separable_classes():
     assert all("max_steps" in str(warning.message) for warning in caught)
 
 
-def test_an_interrupt_returns_the_lambdas_so_far(toy, monkeypatch):
-    def two_then_interrupt(items, *_):
-        yield next(items)
-        yield next(items)
-        raise KeyboardInterrupt
-
-    whole = path_of(toy, rc.L2())
-    monkeypatch.setattr("mlrefined_regcv.path.with_progress", two_then_interrupt)
-    with pytest.warns(rc.SweepWarning, match="Interrupted after 2 of 11"):
-        assert np.array_equal(all_weights(path_of(toy, rc.L2())), all_weights(whole)[:2])
+@any_best
+@pytest.mark.parametrize("h", [rc.L2(), rc.L1()], ids=repr)
+def test_an_interrupt_returns_the_lambdas_so_far(h, monkeypatch):
+    data, options = rc.split(*rc.noisy_rings()), {"loss": rc.Softmax()}
+    whole = path_of(data, h, **options)
+    monkeypatch.setattr(rc.Softmax, "total", interrupting(rc.Softmax.total, at_call=12))
+    with pytest.warns(rc.SweepWarning, match=r"Interrupted after \d of 11"):
+        path = path_of(data, h, **options)
+    assert np.allclose(all_weights(path), all_weights(whole)[: len(path)], 1e-12, 0)
 
 
 @any_best

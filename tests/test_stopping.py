@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mlrefined_regcv as rc
-from tests.helpers import any_best
+from tests.helpers import any_best, interrupting
+from tests.own_parts import PlainDescent
 
 
 class Scripted:
@@ -85,6 +86,16 @@ def test_an_interrupt_returns_the_run_so_far():
     assert (run.validation_error.tolist(), run.bias()) == ([4, 1, 9], 1)
 
 
+@any_best
+def test_interrupted_restarts_say_how_many_were_never_begun(toy):
+    metric = interrupting(rc.LeastSquares(), at_call=2 * 2 * 11 + 7)
+    with pytest.warns(rc.SweepWarning):
+        runs = rc.restarts(rc.Network(), toy, 50, optimizer=PlainDescent(), steps=10, metric=metric)
+    assert [len(run) for run in runs] == [11, 11, 3]
+    assert ["Interrupted" in " ".join(run.doubts) for run in runs] == [False, False, True]
+    assert "after 3 of 50 runs" in runs[-1].doubts[-1]
+
+
 @pytest.mark.parametrize(
     "optimizer", [rc.Adam(0.03), rc.RMSprop(), rc.GradientDescent(0.02, momentum=0.9)]
 )
@@ -140,11 +151,11 @@ def test_memory_does_not_grow_as_steps_times_weights(toy):
 @any_best
 def test_a_bar_shows_only_when_work_is_long_and_it_is_wanted(toy, monkeypatch, capsys):
     rc.early_stopping(rc.Linear(), toy, steps=5)
-    monkeypatch.setattr("mlrefined_regcv.progress.DELAY", -1)
+    monkeypatch.setattr("mlrefined_regcv.engine.progress.DELAY", -1)
     rc.early_stopping(rc.Linear(), toy, steps=5, progress=False)
     assert capsys.readouterr().out == ""
     assert len(rc.early_stopping(rc.Linear(), toy, steps=5)) == 6
-    assert "1/5" in capsys.readouterr().out
+    assert "1/6" in capsys.readouterr().out
 
 
 def test_bags(toy):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..checks import Array
+from ..protocols import Array
 from .marking import Exercise
 
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from ..checks import Array
-from ..sweep import lowest
+from ..engine.fitted import lowest
+from ..protocols import Array
 from .marking import Exercise
 
 

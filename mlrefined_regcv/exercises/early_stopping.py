@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import Array
+from ..protocols import Array
 from .marking import Exercise
 
 

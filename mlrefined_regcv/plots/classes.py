@@ -7,10 +7,11 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
 
-from ..sweep import Sweep, per_class
+from ..sweep import Sweep
+from ..views import classes as view
+from ..views.fits import input_names, sample
 from . import style
 from .frames import Move, moving
-from .marks import input_names, sample
 from .style import AMBER, INK, RED, TEXT, YELLOW
 
 # Blue, yellow and red are spoken for, so classes have other colours, and a shape each.
@@ -30,22 +31,15 @@ def boundary(ax: Axes, sweep: Sweep, color: str) -> Move:
         ax.plot(*x.T, shape, mfc=YELLOW, mec=shade, ms=4, mew=0.8, zorder=3)
     alt = "Points of each class, and the regions that the model gives to each. "
     style.name(ax, "Boundary", *input_names(data), alt=alt + "Validation points are yellow inside.")
-    x1, x2 = data.x[np.append(train, validation)].T
-    ax.set(xlim=style.padded(x1, 0.05, 0.05), ylim=style.padded(x2, 0.05, 0.18))
+    limits = view.plane_limits(data.x[np.append(train, validation)])
+    ax.set(xlim=limits[0], ylim=limits[1])
     ax.locator_params(nbins=5)
     style.key(ax, handles, [str(label) for label in classes])
-    xs, ys = (
-        np.linspace(*style.padded(ends, 0.02, 0.02), 70) for ends in (ax.get_xlim(), ax.get_ylim())
-    )
-    grid = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    features = sweep._problem.features(grid)
+    regions = view.Regions(sweep, limits)
 
     def draw(index: int) -> None:
-        scores = per_class(sweep._problem.form.scores(sweep._theta(index), features))
-        scores = scores - 1e-12 * np.arange(len(classes))  # a tie goes to the first class
-        for own in range(len(classes)):
-            lead = scores[:, own] - np.delete(scores, own, axis=1).max(axis=1)
-            tracer = contour_generator(xs, ys, lead.reshape(70, 70), fill_type="OuterCode")
+        for own, lead in enumerate(regions.leads(index)):
+            tracer = contour_generator(regions.xs, regions.ys, lead, fill_type="OuterCode")
             region = Path.make_compound_path(*map(Path, *tracer.filled(0, np.inf)))
             ax.add_artist(PathPatch(region, fc=to_rgba(COLORS[own], 0.13), ec=color, lw=1.3))
 
@@ -54,10 +48,8 @@ def boundary(ax: Axes, sweep: Sweep, color: str) -> Move:
 
 def confusion(ax: Axes, sweep: Sweep) -> Move:
     """Counts of validation points, by true and predicted label. Mistakes are red."""
-    data, classes = sweep.data, sweep.classes
+    part, classes = view.judged_rows(sweep)[0], sweep.classes
     assert classes is not None
-    rows = data.validation_rows if len(data.validation_rows) else data.train_rows
-    part = "Validation" if len(data.validation_rows) else "Training"
     count, names = len(classes), [str(label) for label in classes]
     alt = f"{part} points counted by actual and predicted label. Those off the diagonal are wrong."
     style.name(ax, f"{part} points", "predicted", "actual", alt=alt)
@@ -68,10 +60,9 @@ def confusion(ax: Axes, sweep: Sweep) -> Move:
     if count <= 3 and max(map(len, names)) <= 24 // count:
         ax.tick_params(axis="y", labelrotation=90)
     ax.set(xlim=(-0.5, count - 0.5), ylim=(count - 0.5, -0.5))
-    actual = (data.y[rows, None] == classes).astype(int)
 
     def draw(index: int) -> None:
-        counts = actual.T @ (sweep.predict(data.x[rows], index)[:, None] == classes)
+        counts = view.confusion(sweep, index)
         for row, column in np.argwhere(counts):
             share = counts[row, column] / counts[row].sum()
             shade = to_rgba(AMBER if row == column else RED, 0.12 + 0.4 * share)

@@ -1,16 +1,16 @@
 """The training cost over one axis: a real route through weight space."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..checks import Array
-from ..landscape import Route, route, training_costs
-from ..sweep import Sweep
+from ..protocols import Regularizer
+from ..sweep import Sweep, describe, require_sweep
+from ..views.landscape import Route, costs_and_penalties, penalty_of, route
+from ..views.scales import counts_steps, notches, padded
 from . import style
-from .frames import Move, moving, notches, require_sweep
+from .frames import Move, moving
 from .style import AMBER, BLUE, GREY, INK, RED, TEXT, YELLOW
 
 DOTTED = (0, (1, 1.5))
@@ -26,10 +26,10 @@ class Valley:
         self.route: Route = route(sweeps, self.indices)
         [self.line] = ax.plot(self.route.position, self.route.cost, color=INK, lw=1.6)
         alt = "The training cost along a route through weight space, with these models marked: "
-        alt += "; ".join(sweep._describe(k) for sweep in sweeps for k in (sweep.best_index, -1))
+        alt += "; ".join(describe(sweep, k) for sweep in sweeps for k in (sweep.best_index, -1))
         style.name(ax, title, "weights, along the route", "training cost", alt=alt)
         top = min(self.route.cost.max(), 2 * self.route.cost[0])
-        self.floor, ceiling = style.padded([0, top], 0.13, headroom)
+        self.floor, ceiling = padded([0, top], 0.13, headroom)
         ax.set(xlim=(-0.07, 1.07), xticks=[], ylim=(self.floor, ceiling))  # room for the ring
         ax.xaxis.labelpad = 8
         ax.locator_params(axis="y", nbins=4)
@@ -69,7 +69,7 @@ def cost(ax: Axes, sweep: Sweep) -> Move:
     >>> move = rc.plots.cost(ax, path)
     """
     valley = Valley(ax, [sweep], "Training cost", headroom=0.25)
-    if sweep.setting_name == "step":
+    if counts_steps(sweep):
         x, y = valley.point(valley.indices[0])
         spaced = np.unique((x / 0.035).astype(int), return_index=True)[1]
         ax.plot(x[spaced], y[spaced], "X", mfc="white", mec=GREY, ms=6.5, mew=0.7, zorder=3)
@@ -81,22 +81,22 @@ def cost(ax: Axes, sweep: Sweep) -> Move:
     return moving(ax, lambda index: valley.ring(*valley.point(index)), sweep.best_index)
 
 
-def penalized_cost(ax: Axes, path: Sweep, regularizer: Callable[[Array], float]) -> Move:
+def penalized_cost(ax: Axes, path: Sweep, regularizer: Regularizer | None = None) -> Move:
     """`cost` for a path, with g + λh above it for a few λ. Each is lowest at its own minimizer.
 
-    `regularizer` must be the one that made the path, with the bias left out.
+    h is the path's own regularizer. Give `regularizer` only if a pickle has lost it.
 
     >>> data = rc.split(*rc.noisy_sinusoid())
     >>> path = rc.regularization_path(rc.Polynomial(9), data, [9, 0.01, 0])
     >>> figure, (ax,) = rc.plots.panels(1)
-    >>> move = rc.plots.penalized_cost(ax, path, rc.L2())
+    >>> move = rc.plots.penalized_cost(ax, path)
     """
-    if getattr(path, "setting_name", "λ") != "λ":
+    require_sweep(path)
+    if counts_steps(path):
         raise ValueError("path is a run, which has no λ. Draw it with plots.cost.")
     valley = Valley(ax, [path], "Training cost + λ × penalty", headroom=0.45)
     indices, x = valley.indices[0], valley.route.stops[0]
-    g = training_costs(path, [path._theta(k) for k in indices])
-    h = np.array([regularizer(path.weights(k)) for k in indices])
+    g, h = costs_and_penalties(path, indices, penalty_of(path, regularizer))
     ceiling = 1.27 * g[0]
 
     def curve(

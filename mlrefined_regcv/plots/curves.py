@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..checks import Array
-from ..losses import misclassification
-from ..sweep import Sweep
+from ..protocols import Array
+from ..sweep import Sweep, describe, require_sweep
+from ..views import scales
+from ..views.weights import weight_table
 from . import style
-from .frames import Move, good_range, moving, notches, require_sweep, setting_axis
+from .frames import Move, moving, setting_axis
 from .marks import BEST
 from .style import AMBER, BLUE, GREY, PALE, RED, TEXT, YELLOW
 
@@ -20,18 +21,12 @@ def cursor(ax: Axes, at: float, color: str = RED) -> None:
 
 
 def error_axis(ax: Axes, train: Array, validation: Array) -> None:
-    """A log axis if the errors span decades. A vanishing or exploding error runs off the edge."""
-    both = np.concatenate([train, validation])
-    both, best = both[np.isfinite(both)], np.nanmin(validation)
-    if best > 0 and both.min() >= 0 and both.max() > 10 * best:
-        low = max(both.min(), best / 100)
-        high = min(both.max(), max(best * 1e6, validation[0]))
-        low, high = 10 ** np.array(style.padded(np.log10([low, high]), 0.06, 0.16))
-        ax.set_ylim(low, high)
+    low, high, log = scales.error_axis(train, validation)
+    ax.set_ylim(low, high)
+    if log:
         ax.set_yscale("log")
         style.decade_ticks(ax.yaxis, low, high)
     else:
-        ax.set_ylim(style.padded(np.append(both, 0), 0.02, 0.18))
         ax.locator_params(axis="y", nbins=5)
 
 
@@ -55,13 +50,13 @@ def errors(ax: Axes, sweep: Sweep) -> Move:
     ax.plot(settings[best], sweep.validation_error[best], **BEST)
     style.name(
         ax, "Errors", setting_axis(ax, sweep),
-        "share misclassified" if sweep._problem.metric is misclassification else "error",
+        scales.error_name(sweep),
         alt=f"Training and validation error against {sweep.setting_name}. "
-        f"The best model has {sweep._describe(best)}; the last has {sweep._describe(-1)}.",
+        f"The best model has {describe(sweep, best)}; the last has {describe(sweep, -1)}.",
     )  # fmt: skip
     error_axis(ax, sweep.train_error, sweep.validation_error)
 
-    first, last = good_range(sweep)
+    first, last = scales.good_range(sweep)
     ax.axvspan(settings[first], settings[last], ymax=0.9, color=YELLOW, alpha=0.22, lw=0, zorder=0)
     words: dict[str, Any] = {
         "fontsize": TEXT - 0.5,
@@ -85,15 +80,6 @@ def errors(ax: Axes, sweep: Sweep) -> Move:
     return move
 
 
-def _weights(sweep: Sweep) -> tuple[Array, Array, tuple[float, float]]:
-    """Indices, their weights, and limits that the last, exploding weights may run past."""
-    require_sweep(sweep)
-    indices = notches(sweep, 200)
-    weights = np.array([sweep.weights(k).ravel() for k in indices])
-    reach = 2.5 * np.abs(sweep.weights()).max() or np.inf
-    return indices, weights, style.padded(np.append(weights.clip(-reach, reach), 0), 0.08, 0.16)
-
-
 def weight_paths(ax: Axes, sweep: Sweep) -> Move:
     """One curve per weight.
 
@@ -102,7 +88,7 @@ def weight_paths(ax: Axes, sweep: Sweep) -> Move:
     >>> figure, (ax,) = rc.plots.panels(1)
     >>> move = rc.plots.weight_paths(ax, path)
     """
-    indices, weights, limits = _weights(sweep)
+    indices, weights, limits = weight_table(sweep)
     ax.axhline(0, color=PALE, lw=0.8)
     ax.plot(sweep.settings[indices], weights, color=GREY, lw=0.9, alpha=0.75)
     alt = f"Each of {weights.shape[1]} weights against {sweep.setting_name}."
@@ -119,7 +105,7 @@ def weight_bars(ax: Axes, sweep: Sweep) -> Move:
     >>> figure, (ax,) = rc.plots.panels(1)
     >>> move = rc.plots.weight_bars(ax, path)
     """
-    _, weights, limits = _weights(sweep)
+    _, weights, limits = weight_table(sweep)
     units = np.arange(weights.shape[1])
     width = min(9, 0.65 * style.width_of(ax) / len(units))
     ax.axhline(0, color=PALE, lw=0.8)

@@ -6,10 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
-from ..checks import Array
-from ..sweep import Sweep
+from ..protocols import Array
+from ..sweep import Sweep, describe, require_sweep
+from ..views import dials
 from . import style
-from .frames import Move, good_range, moving, notches, places, require_sweep
+from .frames import Move, moving
 from .marks import BEST
 from .style import AMBER, GREY, INK, PALE, RED, TEXT, YELLOW
 
@@ -68,16 +69,12 @@ def dial(ax: Axes, sweep: Sweep, like: Sweep | None = None) -> Move:
     >>> move = rc.plots.dial(ax, path)
     """
     require_sweep(sweep)
-    scale = sweep if like is None else like
-    if scale.setting_name != sweep.setting_name:
-        raise ValueError("like must be made by the same method as sweep: two runs, or two paths.")
-    where, shown, best = places(sweep, scale), notches(sweep, 33, like), sweep.best_index
-    ends = ("few steps", "many steps") if sweep.setting_name == "step" else ("large λ", "small λ")
-    alt = f"The optimization dial. Its best notch has {sweep._describe(best)}."
-    _face(ax, "optimization", ends, alt)
-    _arcs(ax, *places(scale)[list(good_range(scale))])
+    where, reach, shown, good = dials.dial(sweep, like)
+    best = sweep.best_index
+    alt = f"The optimization dial. Its best notch has {describe(sweep, best)}."
+    _face(ax, "optimization", sweep.fitted.method.ends, alt)
+    _arcs(ax, *good)
 
-    reach = _reach(sweep.validation_error, scale.validation_error)
     radius, inside = NEAR + (FAR - NEAR) * np.clip(reach, -0.1, 1), reach[shown] <= 1
     radii = np.column_stack([0 * shown + NOTCHES + 0.03, radius[shown], np.nan * shown])
     ax.plot(*_at(np.repeat(where[shown], 3), radii.ravel()), color=GREY, lw=0.7, ls=(0, (1, 1.6)))
@@ -93,17 +90,6 @@ def dial(ax: Axes, sweep: Sweep, like: Sweep | None = None) -> Move:
         )
 
     return moving(ax, draw, best)
-
-
-def _reach(errors: Array, scale: Array) -> Array:
-    """Errors from 0 (the lowest in `scale`) to 1 (its highest, or five times its first)."""
-    scale = scale[np.isfinite(scale)]
-    if scale.min() > 0:
-        ends = np.log([scale.min(), min(scale.max(), 5 * scale[0])])
-        errors = np.log(np.maximum(errors, 1e-300))
-    else:
-        ends = np.array([scale.min(), scale.max()])
-    return (errors - ends[0]) / (ends[1] - ends[0] or 1)
 
 
 def _arcs(ax: Axes, first: float, last: float) -> None:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..sweep import Sweep
+from ..sweep import Sweep, describe, require_sweep
 from . import style
 from .costs import Valley
 from .curves import cursor, error_axis
 from .fits import points
-from .frames import Move, moving, require_sweep, setting_axis
+from .frames import Move, moving, setting_axis
 from .marks import BEST
 from .style import AMBER, GREEN, GREY, RED
 
@@ -30,8 +30,9 @@ def two_runs(axes: Sequence[Axes], first: Sweep, second: Sweep) -> list[Move]:
     """
     for run in first, second:
         require_sweep(run)
-    one, other = first._problem, second._problem
-    if one.model != other.model or not np.array_equal(one.train.features, other.train.features):
+    one, other = first.fitted.problem, second.fitted.problem
+    same_model = one.predictor.model == other.predictor.model
+    if not same_model or not np.array_equal(one.train.features, other.train.features):
         raise ValueError("first and second must have the same model and the same training rows.")
     panels = zip((_costs, _errors, _fits), axes, strict=True)
     return [draw(ax, [first, second]) for draw, ax in panels]
@@ -58,7 +59,7 @@ def _errors(ax: Axes, runs: list[Sweep]) -> Move:
     for run, (color, dashes) in zip(runs, LOOKS, strict=True):
         ax.plot(run.settings, run.validation_error, color=color, lw=1.5, ls=dashes)
         ax.plot(run.best_setting, run.validation_error[run.best_index], **BEST)
-    bests = "; ".join(run._describe(run.best_index) for run in runs)
+    bests = "; ".join(describe(run, run.best_index) for run in runs)
     alt = f"The validation errors of two runs. Their best models have {bests}."
     style.name(ax, "Validation error", setting_axis(ax, runs[0]), "error", alt=alt)
     both = np.concatenate([run.validation_error for run in runs])
@@ -74,6 +75,8 @@ def _fits(ax: Axes, runs: list[Sweep]) -> Move:
 
     def draw(index: int) -> None:
         for run, (color, _) in zip(runs, LOOKS, strict=True):
-            ax.plot(x, run.predict(x, run._nearest_kept(index)), color=color, lw=1, alpha=0.45)
+            ax.plot(
+                x, run.predict(x, run.fitted.nearest_kept(index)), color=color, lw=1, alpha=0.45
+            )
 
     return moving(ax, draw, runs[0].best_index)

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, NullLocator
 from matplotlib.transforms import Bbox
 
-from .. import checks
+from ..engine import checks
 
 BLUE = "#1c64b8"  # training, and the training minimum
 AMBER = "#b87800"  # validation, and the validation minimum
@@ -124,13 +124,6 @@ def decade_ticks(axis: Axis, low: float, high: float, zero: bool = False) -> Non
     axis.set_ticks([0] * zero + ticks.tolist())
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(FuncFormatter(plain_number))
-
-
-def padded(values: Any, below: float, above: float) -> tuple[float, float]:
-    """Axis limits with a share of the values' range to spare on each side."""
-    low, high = float(np.min(values)), float(np.max(values))
-    span = high - low or abs(high) or 1.0
-    return low - below * span, high + above * span
 
 
 def label_curves(ax: Axes, labels: dict[Line2D, str], top: float = 0.98) -> None:

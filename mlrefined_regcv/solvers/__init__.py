@@ -1,48 +1,54 @@
-"""Complete minimizers of mean loss + λh, and the choice among them."""
+"""Complete minimizers of mean loss + λh, and the table that chooses among them."""
 
 from collections.abc import Iterator
-from itertools import repeat
-from math import nan
+from dataclasses import replace
+from importlib import import_module
 
-from ..checks import Array
+from ..engine import checks
+from ..engine.progress import with_progress
 from ..losses import LeastAbsolute, LeastSquares, Softmax
-from ..problem import Problem
-from ..regularizers import L2, TotalVariation
-from .design import Design
-from .penalty import BUILT_IN, Penalty, Regularizer
+from ..protocols import Array
+from ..regularizers import L1, L2, TotalVariation
+from .task import Minima, Task
 
-__all__ = ["Penalty", "Regularizer", "minimizers"]
+__all__ = ["Task", "minimizers"]
+
+# For fixed units, by exact type: a subclass may have changed the formula.
+SOLVERS: dict[tuple[type, type], str] = {
+    (LeastSquares, L2): "ridge",
+    (LeastSquares, L1): "homotopy",
+    (LeastSquares, TotalVariation): "homotopy",
+    (Softmax, L2): "newton",
+    (Softmax, L1): "proximal",
+    (Softmax, TotalVariation): "proximal",
+    (LeastAbsolute, L2): "interior_point",
+    (LeastAbsolute, L1): "linear_program",
+    (LeastAbsolute, TotalVariation): "linear_program",
+}
+FOR_ANYTHING = "quasi_newton"
 
 
-def minimizers(
-    problem: Problem, penalty: Penalty, lambdas: Array, max_steps: int, seed: int
-) -> Iterator[tuple[Array, bool, float]]:
-    """For each λ in turn: θ, whether it met the tolerance, and its training loss or else NaN."""
-    # Imported here because they bring in scipy, which is slow to load.
-    from . import homotopy, interior_point, linear_program, newton, proximal, quasi_newton, ridge
+def minimizers(task: Task, lambdas: Array, progress: bool) -> Iterator[Minima]:
+    """The minimizer at each λ, in order."""
+    size = len(lambdas) * task.problem.form.size
+    checks.fits_in_memory(f"The weights for {len(lambdas):,} values of λ", size)
+    found = (
+        minima
+        for part, grid in _parts(task, lambdas)
+        if len(grid)
+        for minima in import_module(f".{_solver(part)}", __name__).solve(part, grid)
+    )
+    return with_progress(found, len(lambdas), " λ", progress, lambda minima: len(minima.thetas))
 
-    penalty.check(problem)
-    loss, regularizer = type(problem.loss), type(penalty.regularizer)
-    solvers = {
-        LeastSquares: (ridge, homotopy),
-        Softmax: (newton, proximal),
-        LeastAbsolute: (interior_point, linear_program),
-    }
-    if not (problem.has_fixed_units and loss in solvers and regularizer in BUILT_IN):
-        for theta, converged in quasi_newton.solve(problem, penalty, lambdas, max_steps, seed):
-            yield theta, converged, nan
-        return
-    for_l2, for_l1 = solvers[loss]
-    # At λ = 0 the regularizer plays no part, and the ℓ₂ solvers find the least-norm minimum.
-    plain = (lambdas == 0) | (regularizer is L2)
-    for solver, grid in (for_l1, lambdas[~plain]), (for_l2, lambdas[plain]):
-        if grid.size:
-            design = Design(
-                problem.train.features,
-                has_bias=not penalty.includes_bias,
-                differences=regularizer is TotalVariation and solver is for_l1,
-            )
-            for found in solver.solve(design, problem.train.targets, grid, max_steps):
-                losses = repeat(nan) if found.train_loss is None else found.train_loss
-                thetas = design.thetas(found.coefficients)
-                yield from zip(thetas, found.converged, losses, strict=False)
+
+def _solver(task: Task) -> str:
+    pairing = type(task.problem.loss), type(task.penalty.regularizer)
+    return SOLVERS.get(pairing, FOR_ANYTHING) if task.problem.has_fixed_units else FOR_ANYTHING
+
+
+def _parts(task: Task, lambdas: Array) -> list[tuple[Task, Array]]:
+    """At λ = 0 the regularizer plays no part, and the ℓ₂ solvers find the least-norm minimum."""
+    if _solver(task) == FOR_ANYTHING or task.penalty.regularizer == L2() or lambdas[-1] > 0:
+        return [(task, lambdas)]
+    plain = replace(task, penalty=replace(task.penalty, regularizer=L2()))
+    return [(task, lambdas[lambdas > 0]), (plain, lambdas[lambdas == 0])]

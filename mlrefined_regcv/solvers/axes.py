@@ -1,11 +1,12 @@
 """The singular value decomposition of the units, accurate even where their scales differ."""
 
 import numpy as np
-from scipy import linalg
 
-from ..blocks import row_blocks
-from ..checks import Array
+from ..engine.blocks import row_blocks
+from ..protocols import Array
 from .design import Design
+
+EXACT_UP_TO = 25  # columns. With more, LAPACK takes a quicker way that blurs small singular values
 
 
 def principal_axes(design: Design) -> tuple[Array, Array, Array]:
@@ -19,13 +20,37 @@ def principal_axes(design: Design) -> tuple[Array, Array, Array]:
     real = s > rounding * max(1, s[0])
     if not real.any():
         return u[:, real], s[real], vt[real].T
-    # Put the scales back. Largest rows first, with pivoting, keeps small singular values exact.
+    # Put the scales back. Taking the largest rows first keeps small singular values exact.
     rows = (s[real, None] * vt[real] * sizes).T
     rows[~design.penalized.any(axis=0)] = 0
     order = np.argsort(-sizes)
-    q, r, pivots = linalg.qr(rows[order], mode="economic", pivoting=True)
-    inner, s, outer = linalg.svd(r, lapack_driver="gesvd")
-    return u[:, real][:, pivots] @ outer.T, s, (q @ inner)[np.argsort(order)]
+    inner, s, outer = np.linalg.svd(rows[order], full_matrices=False)
+    if len(s) > EXACT_UP_TO and sizes.max() > 1e8 * sizes.min():
+        inner, s, outer = _rotated_apart(rows[order], outer)
+    return u[:, real] @ outer.T, s, inner[np.argsort(order)]
+
+
+def _rotated_apart(x: Array, vt: Array) -> tuple[Array, Array, Array]:
+    """Polish an SVD by Jacobi's method: turn pairs of columns of XV until all are orthogonal."""
+    both, height, numbers = np.hstack([vt @ x.T, vt]), len(x), np.arange(len(vt))
+    for _ in range(50):
+        worst = 0.0
+        for total in numbers:  # the pairs with one total have no column in common
+            partners = (total - numbers) % len(vt)
+            i, j = numbers[numbers < partners], partners[numbers < partners]
+            a, b = both[i], both[j]
+            aa, bb, ab = (
+                np.einsum("ij,ij->i", p[:, :height], q[:, :height])[:, None]
+                for p, q in ((a, a), (b, b), (a, b))
+            )
+            worst = max(worst, np.max(np.abs(ab) / np.sqrt(aa) / np.sqrt(bb)))
+            angle = np.arctan2(np.where(aa > bb, 2, -2) * ab, np.abs(aa - bb)) / 2
+            cos, sin = np.cos(angle), np.sin(angle)
+            both[i], both[j] = cos * a + sin * b, cos * b - sin * a
+        if worst < 1e-12:
+            break
+    s = np.linalg.norm(both[:, :height], axis=1)
+    return both[:, :height].T / s, s, both[:, height:]
 
 
 def _svd(x: Array) -> tuple[Array, Array, Array]:

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
-from scipy.linalg.blas import dsymv, dsyr2
 
-from ..checks import Array
+from ..protocols import Array
 
 Objective: TypeAlias = Callable[[Array], tuple[float, Array]]
 
@@ -16,18 +15,19 @@ DENSE_LIMIT = 500  # with more parameters, a square matrix costs more than it sa
 
 
 class FullMemory:
-    """The estimate of the inverse Hessian, as a matrix of which only the upper half is kept."""
+    """The estimate of the inverse Hessian, as a matrix."""
 
     def __init__(self, size: int) -> None:
-        self.matrix = np.eye(size, order="F")
+        self.matrix = np.eye(size)
 
     def times(self, vector: Array) -> Array:
-        return dsymv(1.0, self.matrix, vector)
+        return self.matrix @ vector
 
     def learn(self, step: Array, change: Array, bend: float) -> None:
         image = self.times(change)
         other = (1 + change @ image / bend) / 2 * step - image
-        self.matrix = dsyr2(1 / bend, step, other, a=self.matrix, overwrite_a=True)
+        pair = np.array([step, other / bend])
+        self.matrix += pair.T @ pair[::-1].copy()
 
 
 class ShortMemory:

@@ -1,15 +1,16 @@
 """What the Newton-like solvers share: the softmax Hessian, a safe factorization, a line search."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dpotrs
 
-from .. import checks
-from ..blocks import row_blocks
-from ..checks import Array
+from ..engine import checks
+from ..engine.blocks import row_blocks
+from ..protocols import Array
 
 TOLERANCE = 1e-9  # stop when the next step promises less than this share of the cost
+BLOCK = 32
 
 
 def softmax_hessian(x: Array, chances: Array, entries: Array) -> Array:
@@ -42,10 +43,28 @@ def inverse_of(hessian: Array) -> Callable[[Array], Array]:
     for jitter in (1e-13, 1e-10, 1e-7, 1e-4, 1.0):
         raised = hessian.copy()
         raised.flat[:: len(raised) + 1] = diagonal * (1 + jitter)
-        factor, failed = dpotrf(raised.T, overwrite_a=True, clean=False)
-        if not failed:
-            break
-    return lambda vector: dpotrs(factor, vector)[0]
+        with suppress(np.linalg.LinAlgError):
+            return _substitution(np.linalg.cholesky(raised.T))
+    return lambda vector: vector / diagonal
+
+
+def _substitution(lower: Array) -> Callable[[Array], Array]:
+    """Solves with LLᵀ. numpy has no triangular solver, so this goes down and up in blocks."""
+    blocks = [slice(at, at + BLOCK) for at in range(0, len(lower), BLOCK)]
+    # Transposed, a block is eliminated with no row swaps, which would spoil its small entries.
+    inverses = [(rows, np.linalg.inv(lower[rows, rows].T)) for rows in blocks]
+    if len(inverses) == 1:
+        return lambda vector: inverses[0][1] @ (vector @ inverses[0][1])
+
+    def solve(vector: Array) -> Array:
+        v = vector.copy()
+        for rows, inverse in inverses:
+            v[rows] = (v[rows] - lower[rows, : rows.start] @ v[: rows.start]) @ inverse
+        for rows, inverse in reversed(inverses):
+            v[rows] = inverse @ (v[rows] - v[rows.stop :] @ lower[rows.stop :, rows])
+        return v
+
+    return solve
 
 
 def backtrack(

@@ -1,21 +1,15 @@
 """A change of variables that lets two kinds of solver, ℓ₂ and ℓ₁, serve every built-in penalty."""
 
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..blocks import row_blocks
-from ..checks import Array
+from ..engine.blocks import row_blocks
+from ..protocols import Array
+from ..regularizers import TotalVariation
+from .task import Minima, Task
 
 ROUNDING = 1e-13  # a column that shrinks by this factor on centring was constant
-
-
-class Solution(NamedTuple):
-    """The answer for the next few λ: coefficients of shape (λ, free + penalized, outputs)."""
-
-    coefficients: Array
-    converged: Array | list[bool]
-    train_loss: Array | None = None  # if the solver has it at no cost
 
 
 class Design:
@@ -26,9 +20,11 @@ class Design:
     then a second free column. Free columns have mean square 1.
     """
 
-    def __init__(self, units: Array, *, has_bias: bool, differences: bool) -> None:
+    def __init__(self, task: Task) -> None:
+        units, self.targets, _ = task.problem.brief
         ones = np.ones((len(units), 1))
-        self.has_bias, self.differences = has_bias, differences
+        self.has_bias = not task.penalty.includes_bias
+        self.differences = isinstance(task.penalty.regularizer, TotalVariation)
         self.level_size = 0.0
         columns = units if self.has_bias else np.hstack([units, ones])
         self.sizes = lengths(columns)  # before any cancellation: the scale of rounding errors
@@ -53,13 +49,36 @@ class Design:
         columns[:, np.flatnonzero(lengths(columns) <= ROUNDING * self.sizes)] = 0
         self.penalized = columns
 
-    def remove_free(self, targets: Array) -> tuple[Array, Array]:
+    def remove_free(self) -> tuple[Array, Array]:
         """The free columns' least-squares coefficients, and what they leave unexplained."""
-        coefficients = self.free.T @ targets / len(targets)
-        return coefficients, targets - self.free @ coefficients
+        coefficients = self.free.T @ self.targets / len(self.targets)
+        return coefficients, self.targets - self.free @ coefficients
 
-    def thetas(self, coefficients: Array) -> Array:
-        """Back to the model's own weights and bias, one row per λ."""
+    def minima(self, coefficients: Array, converged: Array | Sequence[bool]) -> Minima:
+        """From (λ, free + penalized, outputs) back to the model's own weights and bias."""
+        return Minima(self._thetas(coefficients), np.asarray(converged))
+
+    def gathered(self, solutions: Iterator[tuple[Array, bool]]) -> Iterator[Minima]:
+        """One λ's answer after another. Where each is quick, several are handed on together."""
+        held: list[tuple[Array, bool]] = []
+        work = (self.penalized.size + len(self.targets)) * self.targets.shape[1]
+
+        def hand_on() -> Iterator[Minima]:
+            if held:
+                yield self.minima(np.array([w for w, _ in held]), [met for _, met in held])
+                held.clear()
+
+        try:
+            for solution in solutions:
+                held.append(solution)
+                if len(held) * work > 200_000:
+                    yield from hand_on()
+        except KeyboardInterrupt:
+            yield from hand_on()
+            raise
+        yield from hand_on()
+
+    def _thetas(self, coefficients: Array) -> Array:
         count = len(coefficients)
         if not self.has_bias:
             return coefficients.reshape(count, -1)

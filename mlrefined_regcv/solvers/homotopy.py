@@ -9,34 +9,29 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg.blas import dger
-from scipy.linalg.lapack import dgeqrt
 
-from ..checks import Array
-from .design import Design, Solution, lengths
+from ..protocols import Array
+from .design import Design, lengths
+from .task import Minima, Task
 
 PIVOT = 1e-9  # a column this close to the span of the active ones adds nothing but rounding
 EPSILON = np.finfo(float).eps
 
 
-def solve(design: Design, targets: Array, lambdas: Array, max_steps: int) -> Iterator[Solution]:
-    free, y = design.remove_free(targets)
+def solve(task: Task, lambdas: Array) -> Iterator[Minima]:
+    design = Design(task)
+    free, y = design.remove_free()
     mus = len(y) * lambdas / 2
-    total = float(np.vdot(y, y))
     x, y, group = _compress(design.penalized, y)
-    # The sum of squared residuals at each μ starts from what compression left out of y.
-    left = np.full(len(mus), total - float(np.vdot(y, y)))
     weights = np.zeros((len(mus), x.shape[1], y.shape[1]))
     converged = np.ones(len(mus), dtype=bool)
     for output, column in enumerate(y.T if x.size else []):
         weights[:, :, output] = follow(x, column, mus)
         residuals = column - weights[:, :, output] @ x.T
-        left += np.einsum("ij,ij->i", residuals, residuals)
         converged &= is_optimal(x, column, mus, weights[:, :, output], residuals)
     shared = weights[:, group] / np.bincount(group)[group, None]
     frees = np.broadcast_to(free, (len(mus), *free.shape))
-    losses = left / len(targets) if x.size and total < 1e3 * left.min() else None  # no digits lost
-    yield Solution(np.concatenate([frees, shared], axis=1), converged, losses)
+    yield design.minima(np.concatenate([frees, shared], axis=1), converged)
 
 
 def _compress(x: Array, y: Array) -> tuple[Array, Array, Array]:
@@ -57,9 +52,7 @@ def _compress(x: Array, y: Array) -> tuple[Array, Array, Array]:
     if len(seen) < count:
         x = x[:, np.unique(group, return_index=True)[1]]
     if rows > len(seen) + y.shape[1]:
-        both = np.vstack([x.T, y.T]).T
-        factored = dgeqrt(min(8, both.shape[1]), both, overwrite_a=True)[0]  # a quick QR
-        x, y = np.hsplit(np.triu(factored[: both.shape[1]]), [len(seen)])
+        x, y = np.hsplit(np.linalg.qr(np.vstack([x.T, y.T]).T, mode="r"), [len(seen)])
     return x, y, group
 
 
@@ -99,7 +92,7 @@ class ActiveSet:
         basis = self.basis[: self.size]
         mirror = basis[:, self.rows + column].copy()
         mirror[-1] += math.copysign(math.sqrt(mirror.dot(mirror)), mirror[-1])
-        dger(-2 / mirror.dot(mirror), mirror.dot(basis), mirror, a=basis.T, overwrite_a=True)
+        basis -= np.dot(mirror[:, None], (2 / mirror.dot(mirror) * mirror).dot(basis)[None])
         basis[:, self.rows + column] = 0
         self.size -= 1
         self.signs[column] = 0
@@ -125,8 +118,8 @@ def follow(x: Array, y: Array, mus: Array) -> Array:
         u, v, c, d = line[0], line[1], pull[0], pull[1]
         # A zero weight enters where |c + μd| reaches μ. An active one leaves where u − μv is 0.
         kinks = c / (np.sign(c) - d)
-        np.putmask(kinks, np.abs(c) <= floor, 0.0)
-        np.putmask(kinks, active.signs * u < 0.0, u / v)
+        kinks[np.abs(c) <= floor] = 0.0
+        np.divide(u, v, out=kinks, where=active.signs * u < 0.0)
         column = int(kinks.argmax())
         if (kink := kinks.item(column)) > mu * (1 - 1e-12):  # a tie: the lowest index never cycles
             column = int((kinks > mu * (1 - 1e-12)).argmax())
@@ -142,7 +135,7 @@ def follow(x: Array, y: Array, mus: Array) -> Array:
         else:
             active.add(column, 1 if c[column] > 0 else -1)
             floor[column] = np.inf
-    chosen = np.array(lines)[np.searchsorted(ends[:-1], -mus)]
+    chosen = np.array([lines[at] for at in np.searchsorted(ends[:-1], -mus)])
     weights = chosen[:, 0] - mus[:, None] * chosen[:, 1]
     # A λ that falls on a kink can leave rounding where there should be a zero.
     weights[np.abs(weights) * active.lengths < 8 * EPSILON * np.linalg.norm(y)] = 0

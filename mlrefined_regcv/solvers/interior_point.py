@@ -9,24 +9,27 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..checks import Array
+from ..protocols import Array
 from .axes import Whitened
 from .curvature import inverse_of
-from .design import Design, Solution
+from .design import Design
+from .task import Minima, Task
 
 
-def solve(design: Design, targets: Array, lambdas: Array, max_steps: int) -> Iterator[Solution]:
+def solve(task: Task, lambdas: Array) -> Iterator[Minima]:
+    design = Design(task)
+    targets = design.targets
     white = Whitened(design)
-    level = design.remove_free(targets)[0]
+    level = design.remove_free()[0]
     for lam in lambdas:
         springs = 2 * len(targets) * lam * white.stiffness
         fits = [
-            _minimize(white.columns, y, springs, min(max_steps, 200))
+            _minimize(white.columns, y, springs, min(task.max_steps, 200))
             for y in (targets - design.free @ level).T
         ]
         v = np.column_stack([v for v, _ in fits])
         v[: len(level)] += level
-        yield Solution(white.coefficients(v)[None], [all(met for _, met in fits)])
+        yield design.minima(white.coefficients(v)[None], [all(met for _, met in fits)])
 
 
 def _minimize(x: Array, y: Array, springs: Array, max_steps: int) -> tuple[Array, bool]:

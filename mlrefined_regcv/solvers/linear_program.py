@@ -8,21 +8,26 @@ multipliers of those constraints are the weights, and are exactly zero where one
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.optimize import linprog
 
-from ..checks import Array
-from .design import Design, Solution, lengths
+from ..engine import checks
+from ..protocols import Array
+from .design import Design, lengths
+from .task import Minima, Task
+
+with checks.libraries_for("LeastAbsolute with ℓ₁ or total variation"):
+    from scipy.optimize import linprog
 
 OPTIONS = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
 
 
-def solve(design: Design, targets: Array, lambdas: Array, max_steps: int) -> Iterator[Solution]:
-    level, rest = design.remove_free(targets)
+def solve(task: Task, lambdas: Array) -> Iterator[Minima]:
+    design = Design(task)
+    level, rest = design.remove_free()
     for lam in lambdas:
         fits = [_minimize(design, y, lam) for y in rest.T]
         coefficients = np.column_stack([w for w, _ in fits])
         coefficients[: len(level)] += level
-        yield Solution(coefficients[None], [all(met for _, met in fits)])
+        yield design.minima(coefficients[None], [all(met for _, met in fits)])
 
 
 def _minimize(design: Design, y: Array, lam: float) -> tuple[Array, bool]:

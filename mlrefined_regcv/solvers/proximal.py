@@ -8,19 +8,26 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..checks import Array
-from ..fast.losses import probabilities, softmax_total
+from ..losses import Softmax, probabilities
+from ..protocols import Array
 from .curvature import TOLERANCE, backtrack, inverse_of, softmax_hessian
-from .design import Design, Solution
+from .design import Design
+from .task import Minima, Task
 
 
-def solve(design: Design, targets: Array, lambdas: Array, max_steps: int) -> Iterator[Solution]:
+def solve(task: Task, lambdas: Array) -> Iterator[Minima]:
+    design = Design(task)
+    return design.gathered(_solutions(design, lambdas, min(task.max_steps, 300)))
+
+
+def _solutions(design: Design, lambdas: Array, max_steps: int) -> Iterator[tuple[Array, bool]]:
+    targets = design.targets
     x = np.hstack([design.free, design.penalized])
     penalized = np.repeat(np.arange(x.shape[1]) >= design.free.shape[1], targets.shape[1])
     w = np.zeros(penalized.size)
     for lam in lambdas:
-        w, converged = _minimize(x, targets, w, lam * penalized, min(max_steps, 300))
-        yield Solution(w.reshape(1, x.shape[1], -1), [converged])
+        w, converged = _minimize(x, targets, w, lam * penalized, max_steps)
+        yield w.reshape(x.shape[1], -1), converged
 
 
 def _minimize(x: Array, targets: Array, w: Array, rates: Array, steps: int) -> tuple[Array, bool]:
@@ -28,7 +35,7 @@ def _minimize(x: Array, targets: Array, w: Array, rates: Array, steps: int) -> t
         return x @ w.reshape(x.shape[1], -1)
 
     def cost(w: Array) -> float:
-        return softmax_total(targets, scores(w)) / len(x) + rates @ np.abs(w)
+        return Softmax().total(targets, scores(w)) / len(x) + rates @ np.abs(w)
 
     value = cost(w)
     for _ in range(steps):

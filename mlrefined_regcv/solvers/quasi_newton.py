@@ -4,41 +4,41 @@ from collections.abc import Iterator
 
 import numpy as np
 from autograd import value_and_grad
-from scipy.optimize import Bounds, minimize
 
-from ..checks import Array
-from ..fast.cost import training_cost
+from ..engine import checks
+from ..engine.fast_cost import training_cost
 from ..losses import LeastSquares, Softmax
-from ..problem import Problem
+from ..networks import Layers
+from ..protocols import Array
 from ..regularizers import L1, L2, TotalVariation
 from .bfgs import DENSE_LIMIT, Objective, bfgs
-from .penalty import Penalty
+from .task import Minima, Task
 
 
-def solve(
-    problem: Problem, penalty: Penalty, lambdas: Array, max_steps: int, seed: int
-) -> Iterator[tuple[Array, bool]]:
-    theta = fresh = problem.start(seed)
+def solve(task: Task, lambdas: Array) -> Iterator[Minima]:
+    problem = task.problem
+    theta = fresh = problem.start(task.seed)
     for lam in lambdas:
-        search = Search(problem, penalty, lam, max_steps)
+        search = Search(task, lam)
         # A large λ switches a network's units off, and no gradient switches them on again.
         # So a fresh start competes with the warm one.
         starts = [theta] if problem.has_fixed_units or theta is fresh else [theta, fresh]
         results = [search.minimize(start) for start in starts]
         theta, converged = min(results, key=lambda result: search.objective(result[0])[0])
-        yield theta, converged
+        yield Minima(theta[None], np.array([converged]))
 
 
 class Search:
     """The minimization at one λ."""
 
-    def __init__(self, problem: Problem, penalty: Penalty, lam: float, max_steps: int) -> None:
-        self.problem, self.penalty, self.lam, self.max_steps = problem, penalty, lam, max_steps
+    def __init__(self, task: Task, lam: float) -> None:
+        problem, penalty = self.problem, self.penalty = task.problem, task.penalty
+        self.lam, self.max_steps = lam, task.max_steps
         self.loss = training_cost(problem).value_and_gradient
         self.count = problem.form.size if penalty.includes_bias else problem.form.n_weights
         self.kind = type(penalty.regularizer)
         # scipy's L-BFGS-B is quickest, but stalls at any kink in the loss or the model.
-        is_tanh = getattr(problem.model, "activation", None) == "tanh"
+        is_tanh = isinstance(problem.form, Layers) and "tanh" in problem.form.activations
         self.smooth = (
             is_tanh and self.kind in (L1, L2) and isinstance(problem.loss, LeastSquares | Softmax)
         )
@@ -47,16 +47,11 @@ class Search:
 
     def objective(self, theta: Array) -> tuple[float, Array]:
         value, gradient = self.loss(theta)
-        if self.kind is L2:
-            weights = theta[: self.count]
-            gradient[: self.count] += 2 * self.lam * weights
-            return value + self.lam * (weights @ weights), gradient
         if self.lam == 0:
             return value, gradient
-        if self.kind is L1:
-            weights = theta[: self.count]
-            gradient[: self.count] += self.lam * np.sign(weights)
-            return value + self.lam * np.abs(weights).sum(), gradient
+        if isinstance(h := self.penalty.regularizer, L1 | L2) and self.kind in (L1, L2):
+            gradient[: self.count] += self.lam * h.slope(theta[: self.count])
+            return value + self.lam * h(theta[: self.count]), gradient
         extra, slope = value_and_grad(self.penalty.value, 1)(self.problem, theta)
         # √(Σw²) and its like have no slope at zero. Zero is a valid subgradient there.
         return value + self.lam * extra, gradient + self.lam * np.where(np.isnan(slope), 0, slope)
@@ -74,7 +69,7 @@ class Search:
 
     def _unit_sizes(self) -> Array:
         sizes = np.append(np.abs(self.problem.train.features).max(axis=0), 1)
-        return np.repeat(np.maximum(sizes, 1), self.problem.n_outputs)
+        return np.repeat(np.maximum(sizes, 1), self.problem.predictor.outputs.count)
 
     def _snapped(self, theta: Array) -> Array:
         """Round to zero each of the ℓ₁ terms that the cost cannot tell from zero."""
@@ -107,12 +102,16 @@ class Search:
         rates, lower = self.lam * bounded, np.where(bounded, 0, -np.inf)
         terms = self._to_terms(theta)
         start = np.maximum(np.concatenate([terms, -terms[penalized]]), lower)
-        halves, converged = self._limited_memory(objective, start, Bounds(lower, np.inf))
+        halves, converged = self._limited_memory(objective, start, lower)
         return join(halves), converged
 
     def _limited_memory(
-        self, objective: Objective, w: Array, bounds: Bounds | None
+        self, objective: Objective, w: Array, lower: Array | None
     ) -> tuple[Array, bool]:
+        with checks.libraries_for("A path with ℓ₁ or many weights, for this model or loss,"):
+            from scipy.optimize import Bounds, minimize
+
+        bounds = None if lower is None else Bounds(lower, np.inf)
         scale = abs(objective(w)[0]) or 1.0  # scipy's test is relative only for costs above 1
 
         def scaled(w: Array) -> tuple[float, Array]:

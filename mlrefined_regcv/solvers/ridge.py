@@ -7,16 +7,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..checks import Array
+from ..protocols import Array
 from .axes import principal_axes
-from .design import Design, Solution
+from .design import Design
+from .task import Minima, Task
 
 WELL_CONDITIONED = 1e7  # past this, forming XᵀX loses digits that we need
 
 
-def solve(design: Design, targets: Array, lambdas: Array, max_steps: int) -> Iterator[Solution]:
+def solve(task: Task, lambdas: Array) -> Iterator[Minima]:
+    design = Design(task)
     x = design.penalized
-    free, y = design.remove_free(targets)
+    free, y = design.remove_free()
     shifts = len(x) * lambdas[:, None]
 
     # The smaller Gram matrix has the same s², and is several times quicker than the SVD.
@@ -34,10 +36,4 @@ def solve(design: Design, targets: Array, lambdas: Array, max_steps: int) -> Ite
     weights = (shrunk @ directions.T).transpose(1, 2, 0)
     frees = np.broadcast_to(free, (len(lambdas), *free.shape))
     coefficients = np.concatenate([frees, weights], axis=1)
-
-    # What each direction explains gives the training loss, unless the subtraction loses digits.
-    total = np.vdot(y, y)
-    left = total - (shrunk**2 * (squares + 2 * shifts)).sum(axis=(0, 2))
-    accurate = tall and 0 < condition * total < 1e5 * left.min()
-    finite = np.isfinite(weights).all(axis=(1, 2))
-    yield Solution(coefficients, finite, left / len(x) if accurate else None)
+    yield design.minima(coefficients, np.isfinite(weights).all(axis=(1, 2)))

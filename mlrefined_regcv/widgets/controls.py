@@ -8,7 +8,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ..checks import SweepWarning
+from ..engine.checks import SweepWarning
 from .player import Player
 
 
@@ -35,7 +35,7 @@ class Live:
             player = self._make(**{name: control.value for name, control in self.controls.items()})
             if not isinstance(player, Player):
                 raise TypeError(f"make must return a Player, but returned {player!r}.")
-            player._notes = list(dict.fromkeys(str(warning.message) for warning in caught))
+            player.notes = list(dict.fromkeys(str(warning.message) for warning in caught))
             self._bundle = player._repr_mimebundle_()
         self.player = player
         self._output.outputs = [

@@ -1,8 +1,7 @@
 """The figure that suits any sweep."""
 
 from .. import plots
-from ..plots.frames import require_sweep
-from ..sweep import Sweep
+from ..sweep import Sweep, require_sweep
 from .player import Player
 from .slider import Slider
 

@@ -49,7 +49,7 @@ class Player:
             raise TypeError("A Player takes a matplotlib Figure, and then Sliders one by one.")
         self.figure, self.label, self.caption = figure, label, caption
         self._scenes, self._menu = {"": Scene(figure, sliders)}, ""
-        self._notes: list[str] = []
+        self.notes: list[str] = []  # shown under the figure
         if figure.canvas.manager is not None:  # or a notebook would show it twice
             import matplotlib.pyplot as plt
 
@@ -92,7 +92,7 @@ class Player:
         data = json.dumps({"scenes": scenes, "pieces": list(pieces)}, separators=(",", ":"))
         data = data.replace("</", "<\\/").replace("<!", "\\u003c!")  # nothing can end the script
         label = f"<strong>{escape(self.label)}.</strong> " if self.label else ""
-        notes = "".join(f'<p class="regcv-note">{escape(note)}</p>' for note in self._notes)
+        notes = "".join(f'<p class="regcv-note">{escape(note)}</p>' for note in self.notes)
         return (
             f'<figure class="regcv tex2jax_ignore mathjax_ignore"><style>{STYLE}</style>'
             f'<div class="regcv-stage">{self._panels(pictures or self._opening.pictures())}'

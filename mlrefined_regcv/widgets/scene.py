@@ -18,7 +18,7 @@ from matplotlib.transforms import Bbox
 from PIL import Image
 
 from .pen import UNITS, Pen
-from .slider import Slider
+from .slider import Slider, show
 
 
 class Panel(NamedTuple):
@@ -50,7 +50,7 @@ class Scene:
 
     def rewind(self) -> list[Artist]:
         """Show every slider's opening frame, and return the artists that move."""
-        return [artist for slider in self.sliders for artist in slider._show(slider.start)]
+        return [artist for slider in self.sliders for artist in show(slider, slider.start)]
 
     @cached_property
     def panels(self) -> list[Panel]:
@@ -105,7 +105,7 @@ class Scene:
             frames = []
             for frame in range(len(slider.values)):
                 drawn: dict[int, list[int]] = {}
-                for artist in slider._show(frame):
+                for artist in show(slider, frame):
                     if artist.axes is None:
                         raise ValueError("A move returned an artist that is not on an Axes.")
                     slot = slots.setdefault((number, artist.axes, artist.zorder), len(slots))

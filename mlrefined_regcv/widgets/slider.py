@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from typing import Any
 
 from matplotlib.artist import Artist
 
-from .. import checks
-from ..checks import Array
-from ..plots.frames import Move, notches, require_sweep
-from ..sweep import Sweep
+from ..engine import checks
+from ..plots.frames import Move
+from ..protocols import Array
+from ..sweep import Sweep, describe, position, require_sweep
+from ..views.scales import notches
 
 MOST_FRAMES = 1000
 
@@ -57,14 +59,18 @@ class Slider:
         """A slider over up to `frames` of a sweep's models, opening at the best or at `index`."""
         require_sweep(sweep)
         indices = notches(sweep, checks.whole_number("frames", frames, least=3))
-        start = int(abs(indices - sweep._index(index)).argmin())
-        return cls(sweep.setting_name, indices, moves, readout=sweep._describe, start=start)
+        start = int(abs(indices - position(sweep, index)).argmin())
+        return cls(
+            sweep.setting_name, indices, moves, readout=partial(describe, sweep), start=start
+        )
 
-    def _show(self, frame: int) -> list[Artist]:
-        artists: list[Artist] = []
-        for move in self.moves:
-            moved = move(self.values[frame])
-            if moved is None or isinstance(moved, Artist):
-                raise TypeError("A move must return a list of the artists that it changed.")
-            artists += moved
-        return artists
+
+def show(slider: Slider, frame: int) -> list[Artist]:
+    """Make the moves for one frame, and return the artists that they changed."""
+    artists: list[Artist] = []
+    for move in slider.moves:
+        moved = move(slider.values[frame])
+        if moved is None or isinstance(moved, Artist):
+            raise TypeError("A move must return a list of the artists that it changed.")
+        artists += moved
+    return artists

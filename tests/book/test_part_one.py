@@ -5,7 +5,7 @@ import pytest
 
 import mlrefined_regcv as rc
 from mlrefined_regcv.plots import AMBER, BLUE, GREY
-from mlrefined_regcv.plots.frames import good_range, places
+from mlrefined_regcv.views.scales import good_range, places
 
 
 @pytest.fixture

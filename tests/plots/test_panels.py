@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 
 import mlrefined_regcv as rc
 from mlrefined_regcv import plots
-from mlrefined_regcv.landscape import route
-from mlrefined_regcv.plots.frames import good_range, notches
+from mlrefined_regcv.views.landscape import route
+from mlrefined_regcv.views.scales import good_range, notches
 
 GRID = [*np.geomspace(100, 1e-7, 30), 0]
 TOY = rc.split(*rc.noisy_sinusoid(seed=11450))

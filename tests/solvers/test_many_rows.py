@@ -5,10 +5,10 @@ import pytest
 from autograd import grad
 
 import mlrefined_regcv as rc
-from mlrefined_regcv.blocks import row_blocks
-from mlrefined_regcv.cost import TrainingCost
-from mlrefined_regcv.fast.cost import training_cost
-from mlrefined_regcv.problem import Problem
+from mlrefined_regcv.engine.blocks import row_blocks
+from mlrefined_regcv.engine.cost import TrainingCost
+from mlrefined_regcv.engine.fast_cost import training_cost
+from mlrefined_regcv.engine.problem import pose
 from tests.helpers import PENALTIES, all_training, all_weights, any_best
 
 pytestmark = any_best
@@ -61,7 +61,7 @@ def test_repeated_rows_give_the_same_minimum(regularizer, classes):
 def test_a_network_gradient_sums_its_blocks():
     rng = np.random.RandomState(0)
     data = all_training(rng.normal(size=(2500, 2)), rng.normal(size=2500))
-    problem = Problem(rc.Network((300,)), data, rc.LeastSquares(), None, True)
+    problem = pose(rc.Network((300,)), data, rc.LeastSquares(), None, True)
     assert len(row_blocks(2500, 300)) == 3
     stack = np.array([problem.start(seed) for seed in range(2)])
     plain = np.array([grad(TrainingCost(problem))(theta) for theta in stack])

@@ -28,6 +28,8 @@ def design(kind):
         x[:, 3], x[:, 5] = 0.1, 0
     if kind == "badly scaled":
         x = x * np.array([1e-4, 1e5, 1, 1e-6, 1e3, 1e-2, 1e6, 10])
+    if kind == "many scales":  # too many columns for LAPACK to keep small singular values exact
+        x = np.ldexp(rng.randint(-99, 99, size=(40, 28)), rng.randint(-40, 40, size=28))
     if kind == "bins":
         x = np.eye(25)[rng.randint(25, size=40)]
     if kind == "powers":
@@ -179,7 +181,7 @@ def test_small_integer_problems_full_of_ties(seed, rows, columns, regularizer):
     assert_optimal(path, x, y, squares, CVXPY_PENALTY[regularizer], 1e-8)
 
 
-@pytest.mark.parametrize("kind", ["powers", "badly scaled"])
+@pytest.mark.parametrize("kind", ["powers", "badly scaled", "many scales"])
 @pytest.mark.parametrize("lam", [0, 1e-12, 1e-3])
 def test_ridge_against_exact_arithmetic(kind, lam):
     x, y = design(kind)
@@ -192,7 +194,7 @@ def test_ridge_against_exact_arithmetic(kind, lam):
         system[j] /= system[j, j]
         for i in set(range(len(system))) - {j}:
             system[i] -= system[i, j] * system[j]
-    assert fit(x, y, [lam]).weights() == pytest.approx(system[:-1, -1].astype(float), rel=1e-7)
+    assert fit(x, y, [lam]).weights() == pytest.approx(system[:-1, -1].astype(float), 1e-7, 0)
 
 
 @pytest.mark.parametrize("kind", ["wide", "duplicate", "constant"])

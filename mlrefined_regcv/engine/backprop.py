@@ -1,13 +1,16 @@
-"""Backpropagation by hand, and the scores of many one-layer models in one product."""
+"""Backpropagation by hand, and the scores of many one-layer models in one product.
+
+Arrays may have a leading axis with one entry per model, so that many are computed at once.
+"""
 
 from typing import TypeAlias
 
 import numpy as np
 
-from ..blocks import row_blocks
-from ..checks import Array
+from ..losses import MeanLoss
 from ..networks import Layers
-from .losses import Formulas
+from ..protocols import Array
+from .blocks import row_blocks
 
 Matrices: TypeAlias = list[tuple[Array, Array]]
 
@@ -48,7 +51,7 @@ def backward(layers: Layers, matrices: Matrices, outputs: list[Array], slope: Ar
     return np.concatenate(by_weights[::-1] + by_bias[::-1], axis=-1)
 
 
-def mean_losses(layers: Layers, loss: Formulas, thetas: Array, x: Array, targets: Array) -> Array:
+def mean_losses(layers: Layers, loss: MeanLoss, thetas: Array, x: Array, targets: Array) -> Array:
     """The mean loss of each row of `thetas`, for a model with a single layer."""
     [(weights, bias)] = layers.matrices(thetas)
     models, units, outputs = weights.shape

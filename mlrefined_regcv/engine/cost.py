@@ -3,7 +3,7 @@
 import numpy as np
 from autograd import value_and_grad
 
-from .checks import Array
+from ..protocols import Array
 from .problem import Problem
 
 
@@ -27,7 +27,8 @@ class TrainingCost:
         value, gradient = value_and_grad(self.__call__)(theta)
         return float(value), np.asarray(gradient)
 
-    def errors(self, theta: Array) -> list[tuple[float, float]]:
-        """The training and the validation error of each run, always on all their rows."""
-        error, train, validation = self.problem.error, self.problem.train, self.problem.validation
-        return [(error(row, train), error(row, validation)) for row in np.atleast_2d(theta)]
+    def errors(self, theta: Array) -> tuple[list[float], list[float]]:
+        """The training errors and the validation errors of the runs, always on all their rows."""
+        problem, rows = self.problem, np.atleast_2d(theta)
+        train = [problem.error(row, problem.train) for row in rows]
+        return train, [problem.error(row, problem.validation) for row in rows]

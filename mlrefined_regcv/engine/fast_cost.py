@@ -2,28 +2,26 @@
 
 import numpy as np
 
-from ..blocks import row_blocks
-from ..checks import Array
-from ..cost import TrainingCost
+from ..losses import MeanLoss
 from ..networks import Layers
-from ..problem import Problem
-from .layers import Matrices, backward, forward
-from .losses import Formulas
+from ..protocols import Array
+from .backprop import Matrices, backward, forward
+from .blocks import FEWEST_ROWS, row_blocks
+from .cost import TrainingCost
+from .problem import Problem
 
 
 def training_cost(problem: Problem) -> TrainingCost:
     """The quickest cost that suits the problem."""
-    if problem.formulas and isinstance(problem.form, Layers):
-        return FastCost(problem, problem.form, problem.formulas)
-    return TrainingCost(problem)
+    return FastCost(problem, *problem.by_hand) if problem.by_hand else TrainingCost(problem)
 
 
 class FastCost(TrainingCost):
     """θ may be a stack of parameter vectors, one per run."""
 
-    def __init__(self, problem: Problem, layers: Layers, formulas: Formulas) -> None:
+    def __init__(self, problem: Problem, layers: Layers, loss: MeanLoss) -> None:
         super().__init__(problem)
-        self.layers, self.formulas = layers, formulas
+        self.layers, self.loss = layers, loss
         self.width = max(map(max, layers.shapes))
         self.measured: tuple[Array, Matrices, list[Array]] | None = None
 
@@ -32,18 +30,21 @@ class FastCost(TrainingCost):
 
     def value_and_gradient(self, theta: Array) -> tuple[float, Array]:
         matrices, outputs = self._forward(theta)
-        value = self.formulas.total(self.targets, outputs[-1]) / len(self.targets)
+        value = self.loss.total(self.targets, outputs[-1]) / len(self.targets)
         return float(value), self._backward(matrices, outputs)
 
-    def errors(self, theta: Array) -> list[tuple[float, float]]:
+    def errors(self, theta: Array) -> tuple[list[float], list[float]]:
         if self.problem.metric is not None:
             return super().errors(theta)
-        matrices, errors = self.layers.matrices(theta), []
-        for x, targets, _ in self.problem.validation, self.problem.train:
-            outputs = forward(self.layers, matrices, x)
-            errors.append((self.formulas.total(targets, outputs[-1]) / len(x)).ravel().tolist())
+        matrices = self.layers.matrices(theta)
+        (x, targets, _), (held_x, held_targets, _) = self.problem.train, self.problem.validation
+        outputs = forward(self.layers, matrices, x)
         self.measured = theta, matrices, outputs
-        return list(zip(errors[1], errors[0], strict=True))
+        train = self.loss.total(targets, outputs[-1])
+        validation = self.loss.total(held_targets, forward(self.layers, matrices, held_x)[-1])
+        if theta.ndim == 1:
+            return [float(train) / len(x)], [float(validation) / len(held_x)]
+        return (train / len(x)).tolist(), (validation / len(held_x)).tolist()
 
     def _forward(self, theta: Array) -> tuple[Matrices, list[Array]]:
         """Measuring one step's training error has already done the next step's forward pass."""
@@ -54,12 +55,11 @@ class FastCost(TrainingCost):
         return matrices, forward(self.layers, matrices, self.x)
 
     def _backward(self, matrices: Matrices, outputs: list[Array]) -> Array:
-        slope = self.formulas.slope(self.targets, outputs[-1]) / self.targets.shape[-2]
-        blocks = row_blocks(slope.shape[-2], self.width)
-        if len(blocks) == 1:
+        slope = self.loss.slope(self.targets, outputs[-1]) / self.targets.shape[-2]
+        if slope.shape[-2] <= FEWEST_ROWS:
             return backward(self.layers, matrices, outputs, slope)
         gradient = np.zeros((*slope.shape[:-2], self.layers.size))
-        for rows in blocks:
+        for rows in row_blocks(slope.shape[-2], self.width):
             pieces = [output[..., rows, :] for output in outputs]
             gradient += backward(self.layers, matrices, pieces, slope[..., rows, :])
         return gradient

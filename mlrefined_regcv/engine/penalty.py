@@ -1,18 +1,17 @@
 """A regularizer, together with the parameters that it is allowed to see."""
 
-from collections.abc import Callable
+import pickle
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any
 
-from .. import checks
-from ..checks import Array
+import numpy as np
+
 from ..networks import Network
-from ..problem import Problem
-from ..regularizers import L1, L2, TotalVariation
-
-Regularizer: TypeAlias = Callable[[Array], float]
-
-BUILT_IN = (L2, L1, TotalVariation)
+from ..protocols import Array, Regularizer
+from ..regularizers import TotalVariation
+from . import checks
+from .problem import Problem
 
 
 @dataclass(frozen=True)
@@ -29,9 +28,9 @@ class Penalty:
 
     def check(self, problem: Problem) -> None:
         """Refuse a pairing that means nothing."""
-        checks.instance("regularizer", self.regularizer, "rc.L2() or a function", "__call__")
+        checks.instance("regularizer", self.regularizer, "rc.L2() or a function", Regularizer)
         if isinstance(self.regularizer, TotalVariation):
-            if isinstance(problem.model, Network):
+            if isinstance(problem.predictor.model, Network):
                 raise ValueError(
                     "regularizer=TotalVariation() compares neighbouring weights, and a network's "
                     "units have no order. Use L2() or L1(), or a model such as Bumps."
@@ -41,5 +40,17 @@ class Penalty:
                     "penalize_bias=True means nothing with TotalVariation(): "
                     "the bias is no weight's neighbour. Leave it False."
                 )
-        if type(self.regularizer) not in BUILT_IN:
-            checks.one_number("regularizer", self.value, problem, problem.start(0))
+        checks.one_number("regularizer", self.value, problem, np.ones(problem.form.size))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A sweep predicts without its regularizer, so one that cannot travel stays behind."""
+        packed = b""
+        with suppress(Exception):  # a lambda, say; pickle has no one error for these
+            packed = pickle.dumps(self.regularizer)
+        return _unpacked, (packed, self.includes_bias)
+
+
+def _unpacked(packed: bytes, includes_bias: bool) -> Penalty | None:
+    with suppress(Exception):  # it was left behind, or is not defined in this program
+        return Penalty(pickle.loads(packed), includes_bias)
+    return None

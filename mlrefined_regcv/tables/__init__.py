@@ -6,7 +6,7 @@ from typing import BinaryIO
 import numpy as np
 import pandas as pd
 
-from .. import checks
+from ..engine import checks
 from .cells import read_cells
 from .columns import Columns
 from .header import split_header

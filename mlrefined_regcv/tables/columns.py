@@ -6,7 +6,8 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from ..checks import Array, warn
+from ..engine.checks import warn
+from ..protocols import Array
 from .cells import MISSING, is_number
 
 THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2},[0-9]{3}")

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from .. import checks
+from ..engine import checks
 
 SIZE_LIMIT = 20_000_000  # bytes
 NUMBER = re.compile(r"[-+−]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")

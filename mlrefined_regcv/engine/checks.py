@@ -4,13 +4,15 @@ import inspect
 import math
 import numbers
 import warnings
-from collections.abc import Callable
-from typing import Any, TypeAlias
+from collections import abc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array: TypeAlias = NDArray[Any]
+from ..protocols import Array
 
 MEMORY_LIMIT = 2e9  # bytes in any one table of numbers
 
@@ -22,7 +24,7 @@ class SweepWarning(UserWarning):
 def warn(message: str) -> None:
     """Issue a `SweepWarning` that points at the user's line, not at ours."""
     frame, level = inspect.currentframe(), 1
-    while frame and frame.f_globals.get("__name__", "").startswith(f"{__package__}."):
+    while frame and frame.f_globals.get("__name__", "").startswith("mlrefined_regcv."):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, SweepWarning, stacklevel=level)
 
@@ -51,12 +53,34 @@ def random_state(seed: int) -> np.random.RandomState:
     return np.random.RandomState(whole_number("seed", seed, least=0))
 
 
-def instance(name: str, value: Any, example: str, *methods: str) -> None:
-    """Require an object, not its class, that has all of `methods`."""
+def meets(value: object, protocol: type) -> bool:
+    """Whether `value` has every method of `protocol`. `isinstance` accepts any attribute."""
+    methods = [name for name in vars(protocol) if name[0] != "_" or name == "__call__"]
+    return all(callable(getattr(value, name, None)) for name in methods)
+
+
+def instance(name: str, value: object, example: str, *protocols: type) -> None:
+    """Require an object, not its class, that meets one of `protocols`."""
     if isinstance(value, type):
         raise TypeError(f"{name} is the class {value.__name__}. Call it: {value.__name__}(...).")
-    if not all(callable(getattr(value, method, None)) for method in methods):
+    if not any(meets(value, protocol) for protocol in protocols):
         raise TypeError(f"{name} must be something like {example}, but is {value!r}.")
+
+
+def function(name: str, value: object, example: str) -> None:
+    instance(name, value, example, abc.Callable)  # type: ignore[arg-type]
+
+
+@contextmanager
+def libraries_for(purpose: str) -> Iterator[None]:
+    """Put around the imports of what not every Python has, such as the one in a browser."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        library = (error.name or "a library").partition(".")[0]
+        raise ModuleNotFoundError(
+            f"{purpose} needs {library}, which this Python does not have.", name=library
+        ) from None
 
 
 def one_number(name: str, function: Callable[..., Any], *arguments: Any) -> None:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .checks import Array
-from .sweep import Sweep
+from ..engine.penalty import Penalty
+from ..protocols import Array, Regularizer
+from ..sweep import Sweep
 
 
 class Route(NamedTuple):
@@ -24,9 +25,30 @@ class Route(NamedTuple):
 
 def training_costs(sweep: Sweep, thetas: Sequence[Array] | Array) -> Array:
     """The mean training loss of each θ, whatever metric the sweep reports."""
-    problem = sweep._problem
+    problem = sweep.fitted.problem
     train = problem.train
     return np.array([problem.loss(train.targets, problem.scores(theta, train)) for theta in thetas])
+
+
+def penalty_of(path: Sweep, claimed: Regularizer | None) -> Penalty:
+    """The path's own penalty. A `claimed` regularizer must agree with it, if it is still known."""
+    own, problem = path.fitted.method.penalty, path.fitted.problem
+    if claimed is None:
+        if own is None:
+            raise ValueError("This sweep knows of no regularizer. Give one as regularizer=.")
+        return own
+    given = Penalty(claimed, own is not None and own.includes_bias)
+    trial = np.cos(np.arange(problem.form.size)) + 0.5
+    if own and not np.isclose(given.value(problem, trial), own.value(problem, trial)):
+        raise ValueError(f"path was made with {own.name}, not {given.name}. Leave regularizer out.")
+    return given
+
+
+def costs_and_penalties(path: Sweep, indices: Array, penalty: Penalty) -> tuple[Array, Array]:
+    """g and h at some of a path's models."""
+    thetas = [path.fitted.theta(k) for k in indices]
+    h = [penalty.value(path.fitted.problem, theta) for theta in thetas]
+    return training_costs(path, thetas), np.array(h)
 
 
 def route(sweeps: Sequence[Sweep], indices: Sequence[Array]) -> Route:
@@ -34,19 +56,19 @@ def route(sweeps: Sequence[Sweep], indices: Sequence[Array]) -> Route:
 
     For two: along the first, straight across to the end of the second, and back along that one.
     """
-    first = sweeps[0]
-    corners = [first._theta(k) for k in indices[0]]
+    first, problem = sweeps[0], sweeps[0].fitted.problem
+    corners = [first.fitted.theta(k) for k in indices[0]]
     if len(sweeps) == 1:
         corners.append(_beyond(first, corners))
     else:
-        corners += [sweeps[1]._theta(k) for k in indices[1][::-1]]
+        corners += [sweeps[1].fitted.theta(k) for k in indices[1][::-1]]
 
     thetas, corner_at = [corners[0]], [0]
     for leg, (start, end) in enumerate(pairwise(corners), start=1):
         pieces = 60 if leg == len(indices[0]) else max(2, 200 // len(corners))
         thetas += list(np.linspace(start, end, pieces + 1)[1:])
         corner_at.append(len(thetas) - 1)
-    scores = (first._problem.scores(theta, first._problem.train) for theta in thetas)
+    scores = (problem.scores(theta, problem.train) for theta in thetas)
     position = np.cumsum([0, *(np.linalg.norm(b - a) for a, b in pairwise(scores))])
     position = position / (position[-1] or 1)
     there, back = np.split(position[corner_at], [len(indices[0])])

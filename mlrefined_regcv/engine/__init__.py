@@ -1,0 +1,1 @@
+"""The plumbing behind the two methods. Nothing here is needed to understand them."""

@@ -1,0 +1,103 @@
+"""Reasons to doubt a sweep's choice, in words that say what to do."""
+
+from typing import TypeVar
+
+import numpy as np
+
+from ..protocols import Array
+from ..sweep import Sweep
+from . import checks
+from .fitted import lowest
+from .problem import Problem
+
+AnySweep = TypeVar("AnySweep", bound=Sweep)
+
+
+def announced(sweep: AnySweep) -> AnySweep:
+    for doubt in sweep.doubts:
+        checks.warn(doubt)
+    return sweep
+
+
+def about_interrupt(finished: int, planned: int, things: str) -> list[str]:
+    if finished == planned:
+        return []
+    return [f"Interrupted after {finished} of {planned} {things}. The rest are left out."]
+
+
+def about_run(
+    steps: Array, train: Array, validation: Array, planned: int, step_size: float | None
+) -> list[str]:
+    steplength = "steplength" if step_size is None else f"steplength (step_size={step_size:g})"
+    found = []
+    if steps[-1] < planned:
+        found.append(f"Interrupted at step {steps[-1]} of {planned}. This is the run so far.")
+    if not np.isfinite(train[-1] + validation[-1]) or train[-1] > 1000 * train[0] > 0:
+        found.append(f"The run diverged by step {steps[-1]}. Use a smaller {steplength}.")
+    if found:
+        return found
+    if lowest(validation) == 0:
+        return [
+            "The validation error is lowest at the start. The first step may have jumped over "
+            f"the best model: use a smaller {steplength}. Or there may be nothing to learn."
+        ]
+    if lowest(validation) == len(steps) - 1:
+        return [
+            "The validation error is lowest at the last step, so it may still be falling. "
+            "Extend the run with more steps. If it never rises, the model may not overfit."
+        ]
+    return []
+
+
+def about_minima(
+    problem: Problem, grid: Array, last_theta: Array, converged: Array
+) -> tuple[Array, list[str]]:
+    """Which λ reached a minimum, and why the others did not."""
+    unexplained, found = ~converged, []
+    if grid[-1] == 0 and problem.predictor.outputs.classes is not None:
+        labels = problem.predictor.outputs.predictions(problem.scores(last_theta, problem.train))
+        if (labels == problem.train.y).all():  # then larger scores always lower the cost
+            converged = converged & (grid > 0)
+            found.append(
+                "At λ = 0 no minimum exists: the training classes are separable, so the cost keeps "
+                "falling as the weights grow. That model is only where the solver stopped. "
+                "Use λ > 0."
+            )
+        elif unexplained[-1]:
+            found.append(
+                "At λ = 0 the minimization did not converge. If some training points are separable "
+                "from the other classes, no minimum exists: use λ > 0. Otherwise raise max_steps."
+            )
+        unexplained &= grid > 0
+    if unexplained.any():
+        found.append(
+            f"The minimization did not converge at {unexplained.sum()} of {len(grid)} values of λ, "
+            f"the largest being {grid[unexplained][0]:.4g}; see .converged. Raise max_steps, "
+            "or use larger λ or a smaller model."
+        )
+    return converged, found
+
+
+def about_choice(grid: Array, validation: Array) -> list[str]:
+    """`validation` is shorter than `grid` if the work was interrupted."""
+    found = about_interrupt(len(validation), len(grid), "values of λ")
+    best = grid[lowest(validation)]
+    if not np.isfinite(validation).all():
+        found.append("Some validation errors are not finite. Check loss, metric and regularizer.")
+    if len(validation) < len(grid) or grid[0] == grid[-1]:
+        return found
+    if best == grid[0]:
+        found.append(
+            f"The validation error is lowest at the largest λ, {best:.4g}. "
+            "Extend the grid to larger values."
+        )
+    elif best == 0:
+        found.append(
+            "The validation error is lowest at λ = 0: the model may not overfit this data."
+        )
+    elif best == grid[-1]:
+        found.append(
+            f"The validation error is lowest at the smallest λ, {best:.4g}. "
+            "Extend the grid to smaller values."
+        )
+    return found

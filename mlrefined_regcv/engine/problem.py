@@ -1,0 +1,125 @@
+"""A model, a loss and a split, joined: the one place where weights become errors."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+
+from ..data import Split
+from ..losses import LeastAbsolute, LeastSquares, MeanLoss, Softmax
+from ..networks import Layers
+from ..protocols import Array, Loss, Metric, Model
+from . import checks
+from .backprop import mean_losses
+from .condensed import condensed
+from .forms import Form, form_of
+from .outputs import learn_outputs
+from .pairing import check_pairing
+from .predictor import Predictor
+from .scaling import learn_scaling
+
+BUILT_IN = LeastSquares, LeastAbsolute, Softmax  # not their subclasses, which may differ
+
+
+class Part(NamedTuple):
+    """Some rows of the data: what the model takes, what the loss takes, and y as it was given."""
+
+    features: Array
+    targets: Array
+    y: Array
+
+
+@dataclass(eq=False)
+class Problem:
+    """Made by `pose`."""
+
+    predictor: Predictor
+    data: Split
+    loss: Loss
+    metric: Metric | None
+
+    @property
+    def form(self) -> Form:
+        return self.predictor.form
+
+    @property
+    def has_fixed_units(self) -> bool:
+        return self.predictor.units is not None
+
+    @property
+    def by_hand(self) -> tuple[Layers, MeanLoss] | None:
+        """The model and the loss, if both have hand-written derivatives and work on stacks."""
+        if isinstance(self.form, Layers) and type(self.loss) in BUILT_IN:
+            return self.form, cast(MeanLoss, self.loss)
+        return None
+
+    @cached_property
+    def train(self) -> Part:
+        return self.part(self.data.train_rows)
+
+    @cached_property
+    def validation(self) -> Part:
+        return self.part(self.data.validation_rows)
+
+    @cached_property
+    def brief(self) -> Part:
+        """The training rows, or far fewer rows on which every θ has the same mean loss."""
+        if self.has_fixed_units and type(self.loss) is LeastSquares:
+            units, targets = condensed(self.train.features, self.train.targets)
+            return Part(units, targets, targets)
+        return self.train
+
+    def part(self, rows: Array) -> Part:
+        predictor, y = self.predictor, self.data.y[rows]
+        x = predictor.scaled(self.data.x[rows].reshape(-1, predictor.n_inputs))
+        return Part(predictor.expanded(x), predictor.outputs.targets(y), y)
+
+    def start(self, seed: int) -> Array:
+        """Starting parameters. A regression starts at the best constant, whatever y's level."""
+        centre = np.median if isinstance(self.loss, LeastAbsolute) else np.mean
+        level = centre(self.train.targets, axis=0) * (self.predictor.outputs.classes is None)
+        return self.form.start(checks.random_state(seed), level)
+
+    def scores(self, theta: Array, part: Part) -> Array:
+        return self.form.scores(theta, part.features)
+
+    def error(self, theta: Array, part: Part) -> float:
+        """The metric, or else the mean loss. Never a penalty."""
+        scores = self.scores(theta, part)
+        if self.metric is None:
+            return float(self.loss(part.targets, scores))
+        if not np.isfinite(scores).all():
+            return np.nan
+        error = self.metric(part.y, self.predictor.outputs.predictions(scores))
+        checks.one_number("metric", lambda: error)
+        return float(error)
+
+    def errors(self, thetas: Array, part: Part) -> Array:
+        """`error` for each row of `thetas`, up to rounding: all at once where that is possible."""
+        if self.metric is None and self.has_fixed_units and (by_hand := self.by_hand):
+            units, targets, _ = self.brief if part is self.train else part
+            return mean_losses(*by_hand, thetas, units, targets)
+        return np.array([self.error(theta, part) for theta in thetas])
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out the tables of units, which are large and quick to make again."""
+        return {key: value for key, value in vars(self).items() if not isinstance(value, Part)}
+
+
+def pose(
+    model: Model, data: Split, loss: Loss, metric: Metric | None, standardize: bool
+) -> Problem:
+    """Learn from the training rows whatever comes before any weight is tuned."""
+    check_pairing(model, data, loss, metric)
+    outputs, x, y = learn_outputs(data, loss), data.x_train.reshape(-1, data.n_inputs), data.y_train
+    scaling = learn_scaling(x) if standardize else None
+    x = x if scaling is None else scaling.apply(x)
+    form, units = form_of(model, x, outputs.count, len(data.x))
+    predictor = Predictor(model, data.n_inputs, data.input_names, scaling, units, form, outputs)
+
+    problem = Problem(predictor, data, loss, metric)
+    train = problem.train = Part(predictor.expanded(x), outputs.targets(y), y)
+    if not problem.by_hand:
+        checks.one_number("loss", loss, train.targets, problem.scores(problem.start(0), train))
+    return problem

@@ -1,0 +1,61 @@
+"""Long work: a bar while it lasts, and what was finished if it is interrupted."""
+
+import math
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any, TypeVar
+
+import numpy as np
+
+Item = TypeVar("Item")
+
+DELAY = 2.0  # seconds of work before a bar appears
+
+
+def with_progress(
+    items: Iterable[Item],
+    total: int,
+    unit: str,
+    wanted: bool,
+    size: Callable[[Item], int] | None = None,
+) -> Iterator[Item]:
+    """`items`, with a bar if they take long. Each counts as one, or as its `size`.
+
+    There is no bar without tqdm, or with TQDM_DISABLE=1 in the environment.
+    """
+    deadline, done, bar = time.monotonic() + DELAY if wanted else math.inf, 0, None
+    try:
+        for item in items:
+            yield item
+            done += size(item) if size else 1
+            if bar is not None:
+                bar.update(done - bar.n)
+            elif time.monotonic() > deadline:
+                deadline, bar = math.inf, _bar(initial=done, total=total, unit=unit)
+    finally:
+        if bar is not None:
+            bar.close()
+
+
+def _bar(**options: Any) -> Any:
+    try:
+        return import_module("tqdm").tqdm(leave=False, file=sys.stdout, **options)
+    except ModuleNotFoundError:
+        return None
+
+
+@contextmanager
+def until_interrupted(finished: Sized) -> Iterator[None]:
+    """Let an interrupt end the work quietly, once `finished` holds something to give back.
+
+    numpy's warnings are off inside: overflow is reported once, in words, as a doubt.
+    """
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except KeyboardInterrupt:
+        if not len(finished):
+            raise

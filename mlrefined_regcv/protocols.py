@@ -1,0 +1,76 @@
+"""What a model, a loss, a regularizer and an optimizer must offer.
+
+Nothing needs to inherit from these. The built-in parts meet them just as your own would.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any, Protocol, TypeAlias, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Cost: TypeAlias = Callable[[Array], float]
+Metric: TypeAlias = Callable[[Array, Array], float]
+
+
+@runtime_checkable
+class FixedUnits(Protocol):
+    """A model that is bias + units(x) @ weights, with nothing to tune inside the units."""
+
+    def units(self, x: Array, /) -> Array:
+        """One row per point and one column per unit."""
+
+
+@runtime_checkable
+class PlacedUnits(Protocol):
+    """Fixed units that first get to see the training inputs, to take their positions from."""
+
+    def count_units(self, n_inputs: int, /) -> int:
+        """How many there will be, so that too many can be refused before any is made."""
+
+    def place_units(self, x_train: Array, /) -> Callable[[Array], Array]:
+        """The function from inputs to units."""
+
+
+@runtime_checkable
+class TunedUnits(Protocol):
+    """A model with weights anywhere in it, such as a network."""
+
+    def initial_weights(
+        self, n_inputs: int, n_outputs: int, rng: np.random.RandomState, /
+    ) -> tuple[Array, Array]:
+        """The weights, which a regularizer sees, and the biases, which it does not."""
+
+    def predict(self, weights: Array, bias: Array, x: Array, /) -> Array:
+        """One row per point and one column per output. Autograd must be able to follow it."""
+
+
+Model: TypeAlias = FixedUnits | PlacedUnits | TunedUnits
+
+
+@runtime_checkable
+class Loss(Protocol):
+    """How wrong predictions are."""
+
+    def __call__(self, y_true: Array, y_predicted: Array, /) -> float:
+        """The mean over points. Both have one row per point and one column per output."""
+
+
+@runtime_checkable
+class Regularizer(Protocol):
+    """How complex a model is."""
+
+    def __call__(self, weights: Array, /) -> float:
+        """One number, from the weights that are not biases."""
+
+
+@runtime_checkable
+class Optimizer(Protocol):
+    """A way down a cost."""
+
+    def iterate(self, cost: Cost, w: Array, /) -> Iterator[Array]:
+        """Yield the weights after each step, without end.
+
+        With mini-batches, `cost` is the loss on another batch at every step.
+        """

@@ -1,0 +1,49 @@
+"""A classifier's regions in the plane, and its confusion matrix."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..engine.outputs import per_class
+from ..protocols import Array
+from ..sweep import Sweep, position
+from .scales import padded
+
+
+def plane_limits(points: Array) -> tuple[tuple[float, float], tuple[float, float]]:
+    return padded(points[:, 0], 0.05, 0.05), padded(points[:, 1], 0.05, 0.18)
+
+
+class Regions:
+    """A grid over the plane, a little wider than `limits`, with lines at `xs` and `ys`."""
+
+    def __init__(self, sweep: Sweep, limits: Sequence[Sequence[float]], size: int = 70) -> None:
+        self.sweep = sweep
+        self.xs, self.ys = (np.linspace(*padded(ends, 0.02, 0.02), size) for ends in limits)
+        grid = np.stack(np.meshgrid(self.xs, self.ys), axis=-1).reshape(-1, 2)
+        self.features = sweep.fitted.problem.predictor.features(grid)
+
+    def leads(self, index: int) -> Array:
+        """Each class's lead over its best rival, by (class, y, x). It wins where that is > 0."""
+        fitted = self.sweep.fitted
+        theta = fitted.theta(position(self.sweep, index))
+        scores = per_class(fitted.problem.form.scores(theta, self.features))
+        classes = np.arange(scores.shape[1])
+        scores = scores - 1e-12 * classes  # a tie goes to the first class
+        leads = [scores[:, own] - np.delete(scores, own, axis=1).max(axis=1) for own in classes]
+        return np.reshape(leads, (-1, len(self.ys), len(self.xs)))
+
+
+def judged_rows(sweep: Sweep) -> tuple[str, Array]:
+    """The validation rows; or, as folds leave none, the training rows."""
+    data = sweep.data
+    if len(data.validation_rows):
+        return "Validation", data.validation_rows
+    return "Training", data.train_rows
+
+
+def confusion(sweep: Sweep, index: int) -> Array:
+    """Counts of the judged rows, with a row for each actual label and a column for each guess."""
+    rows, data = judged_rows(sweep)[1], sweep.data
+    actual = (data.y[rows, None] == sweep.classes).astype(int)
+    return actual.T @ (sweep.predict(data.x[rows], index)[:, None] == sweep.classes)

@@ -1,0 +1,40 @@
+"""The optimization dial."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..protocols import Array
+from ..sweep import Sweep
+from .scales import good_range, notches, places
+
+
+class Dial(NamedTuple):
+    places: Array  # of every model, from 0 (fully left) to 1 (fully right)
+    reach: Array  # of every model's spoke. Above 1 it is off the scale
+    notches: Array  # the indices that are drawn
+    good: Array  # the places where the good range starts and ends
+
+
+def dial(sweep: Sweep, like: Sweep | None = None) -> Dial:
+    """With `like`, the scales and the good range are those of that finer sweep."""
+    scale = sweep if like is None else like
+    if scale.method != sweep.method:
+        raise ValueError("like must be made by the same method as sweep: two runs, or two paths.")
+    return Dial(
+        places(sweep, scale),
+        _reach(sweep.validation_error, scale.validation_error),
+        notches(sweep, 33, like),
+        places(scale)[list(good_range(scale))],
+    )
+
+
+def _reach(errors: Array, scale: Array) -> Array:
+    """Errors from 0 (the lowest in `scale`) to 1 (its highest, or five times its first)."""
+    scale = scale[np.isfinite(scale)]
+    if scale.min() > 0:
+        ends = np.log([scale.min(), min(scale.max(), 5 * scale[0])])
+        errors = np.log(np.maximum(errors, 1e-300))
+    else:
+        ends = np.array([scale.min(), scale.max()])
+    return (errors - ends[0]) / (ends[1] - ends[0] or 1)

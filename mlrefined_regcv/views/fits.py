@@ -1,0 +1,74 @@
+"""One model against the data. Test rows are never shown."""
+
+from typing import Literal
+
+import numpy as np
+
+from ..data import Split
+from ..networks import Autoencoder, Layers
+from ..protocols import Array
+from ..sweep import Sweep, position
+from .scales import padded
+
+MOST_CLASSES = 6  # that colours and shapes can tell apart
+
+
+def picture(sweep: Sweep) -> Literal["boundary", "confusion", "decoded", "curve", "predictions"]:
+    """The kind of picture that suits the data."""
+    data, predictor = sweep.data, sweep.fitted.problem.predictor
+    if sweep.classes is not None:
+        flat = data.n_inputs == 2 and len(sweep.classes) <= MOST_CLASSES
+        return "boundary" if flat else "confusion"
+    model, has_layers = predictor.model, isinstance(predictor.form, Layers)
+    if isinstance(model, Autoencoder) and has_layers and (data.n_inputs, model.code) == (2, 1):
+        return "decoded"
+    return "curve" if data.n_inputs == 1 and data.y.ndim == 1 else "predictions"
+
+
+def sample(rows: Array, most: int = 500) -> Array:
+    """At most `most` of the rows, evenly spaced. More would only hide each other."""
+    return rows[np.linspace(0, len(rows) - 1, min(most, len(rows))).round().astype(int)]
+
+
+def input_names(data: Split) -> tuple[str, ...]:
+    return data.input_names or (("x",) if data.n_inputs == 1 else ("x₁", "x₂"))
+
+
+def shown_rows(data: Split, most: int = 500) -> list[Array]:
+    """Some training rows, and then some validation rows if there are any."""
+    return [sample(rows, most) for rows in (data.train_rows, data.validation_rows) if len(rows)]
+
+
+def point_limits(points: Array) -> tuple[tuple[float, float], tuple[float, float]]:
+    """Limits for both axes, with room on top for a legend."""
+    return padded(points[:, 0], 0.05, 0.05), padded(points[:, 1], 0.18, 0.3)
+
+
+def curve(sweep: Sweep, index: int, x: Array, limits: tuple[float, float]) -> Array:
+    """The predictions at `x`, cut off far outside the picture's `limits`."""
+    return sweep.predict(x, index).clip(*padded(limits, 50, 50))
+
+
+def decoded_curve(sweep: Sweep, index: int) -> Array:
+    """What an autoencoder makes of the codes of the training points, and of those between."""
+    problem, theta = sweep.fitted.problem, sweep.fitted.theta(position(sweep, index))
+    layers = problem.form
+    assert isinstance(layers, Layers)
+    middle = len(layers.shapes) // 2
+    codes = layers.scores(theta, problem.train.features, slice(middle))
+    between = np.quantile(codes, np.linspace(0, 1, 400))[:, None]
+    return layers.scores(theta, between, slice(middle, None))
+
+
+class Predictions:
+    """Predicted against actual values. A prediction beyond the `limits` sits on the edge."""
+
+    def __init__(self, sweep: Sweep) -> None:
+        data = sweep.data
+        self.sweep, self.rows = sweep, shown_rows(data, max(1, 150 // data.y[0].size))
+        self.actual = [data.y[rows].astype(float).ravel() for rows in self.rows]
+        self.limits = padded(np.concatenate(self.actual), 0.1, 0.1)
+
+    def predicted(self, index: int) -> list[Array]:
+        each = (self.sweep.predict(self.sweep.data.x[rows], index) for rows in self.rows)
+        return [values.clip(*self.limits).ravel() for values in each]

@@ -1,0 +1,95 @@
+"""Where a sweep's models stand from left to right, and how far each axis reaches."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..engine.method import Stopping
+from ..losses import misclassification
+from ..protocols import Array
+from ..sweep import Sweep
+
+GOOD = 1.25  # the good range: neighbours of the best model, up to this many times its error
+
+
+def counts_steps(sweep: Sweep) -> bool:
+    return isinstance(sweep.fitted.method, Stopping)
+
+
+def is_even(sweep: Sweep) -> bool:
+    """Whether a linear axis suits the settings. Otherwise they get a log axis."""
+    gaps = np.diff(sweep.settings)
+    if counts_steps(sweep):
+        return bool(sweep.settings[-1] <= 20)
+    return len(gaps) < 2 or bool(np.allclose(gaps, gaps[0], rtol=1e-6, atol=0))
+
+
+def least_positive(sweep: Sweep) -> float:
+    return float(sweep.settings[sweep.settings > 0].min())
+
+
+def places(sweep: Sweep, like: Sweep | None = None) -> Array:
+    """Each model's place from 0 (left) to 1 (right), on the scale of `like` or its own.
+
+    Runs with different steplengths are compared by steps × steplength.
+    """
+    like = sweep if like is None else like
+    paced = sweep.settings * sweep.fitted.method.pace / like.fitted.method.pace
+    settings = np.append(paced, like.settings[[0, -1]])
+    if not is_even(like):
+        settings = np.log(np.maximum(settings, least_positive(like) / 2))
+    span = settings[-1] - settings[-2]
+    return (
+        np.clip((settings[:-2] - settings[-2]) / span, 0, 1) if span else np.full(len(sweep), 0.5)
+    )
+
+
+def notches(sweep: Sweep, most: int = 100, like: Sweep | None = None) -> Array:
+    """Up to `most` indices, spread from left to right, with the first, the best and the last."""
+    finite = np.isfinite(sweep.train_error + sweep.validation_error)
+    kept = sweep.kept[finite[sweep.kept] | (sweep.kept == sweep.best_index)]
+    if len(kept) <= most and like is None:
+        return kept
+    where = places(sweep, like)
+    chosen = {kept[0], sweep.best_index, kept[-1]}
+    for target in np.linspace(0, 1, most)[1:-1]:
+        nearest = kept[np.abs(where[kept] - target).argmin()]
+        if np.abs(where[list(chosen)] - where[nearest]).min() > 0.6 / most and len(chosen) < most:
+            chosen.add(nearest)
+    return np.array(sorted(chosen))
+
+
+def good_range(sweep: Sweep) -> tuple[int, int]:
+    """The first and last index of the unbroken stretch of good models around the best."""
+    error, best = sweep.validation_error, sweep.best_index
+    bad = np.flatnonzero(~(error <= error[best] + (GOOD - 1) * abs(error[best])))
+    return bad[bad < best].max(initial=-1) + 1, bad[bad > best].min(initial=len(sweep)) - 1
+
+
+def padded(values: Any, below: float, above: float) -> tuple[float, float]:
+    """Axis limits with a share of the values' range to spare on each side."""
+    low, high = float(np.min(values)), float(np.max(values))
+    span = high - low or abs(high) or 1.0
+    return low - below * span, high + above * span
+
+
+class Axis(NamedTuple):
+    low: float
+    high: float
+    log: bool
+
+
+def error_axis(train: Array, validation: Array) -> Axis:
+    """A log axis if the errors span decades. A vanishing or exploding error runs off the edge."""
+    both = np.concatenate([train, validation])
+    both, best = both[np.isfinite(both)], np.nanmin(validation)
+    if best > 0 and both.min() >= 0 and both.max() > 10 * best:
+        low = max(both.min(), best / 100)
+        high = min(both.max(), max(best * 1e6, validation[0]))
+        low, high = padded(np.log10([low, high]), 0.06, 0.16)
+        return Axis(10**low, 10**high, True)
+    return Axis(*padded(np.append(both, 0), 0.02, 0.18), False)
+
+
+def error_name(sweep: Sweep) -> str:
+    return "share misclassified" if sweep.fitted.problem.metric is misclassification else "error"

@@ -1,0 +1,49 @@
+"""The package in a Python that has only numpy and autograd, as the one in a browser does."""
+
+import subprocess
+import sys
+
+from tests.helpers import ROOT
+
+PROGRAM = """
+import importlib, pickle, pkgutil, sys, warnings
+
+class OnlyNumpy:
+    def find_spec(self, name, path, target=None):
+        top = name.partition(".")[0]
+        ours = "numpy", "autograd", "mlrefined_regcv", "tests", "cython_runtime"
+        if top not in (*sys.stdlib_module_names, *ours) and not top.startswith("_"):
+            raise ModuleNotFoundError(f"No module named {top!r}", name=top)
+
+sys.meta_path.insert(0, OnlyNumpy())
+warnings.simplefilter("ignore")
+import mlrefined_regcv as rc
+from mlrefined_regcv import views
+from mlrefined_regcv.engine import progress
+from tests.released import CURVE, NETWORK_PATHS, WORK, bags
+
+def attempt(name, work):
+    try:
+        work()
+    except ModuleNotFoundError as error:
+        print(f"{name}: {error}")
+
+progress.DELAY = -1
+for name, work in (WORK | {f"network {h}": work for h, work in NETWORK_PATHS.items()}).items():
+    attempt(name, lambda: pickle.loads(pickle.dumps(work())).test_error())
+assert bags()["bag"].predict([0.5]) and rc.check("total-variation", lambda w: 0).attempted
+for module in pkgutil.iter_modules(views.__path__):
+    importlib.import_module(f"{views.__name__}.{module.name}")
+assert len(views.dials.dial(WORK["folds"]()).notches) == 4
+attempt("plots", lambda: rc.plots)
+attempt("live", lambda: rc.live)
+"""
+
+
+def test_what_works_and_what_says_that_it_cannot():
+    printed = subprocess.check_output([sys.executable, "-c", PROGRAM], cwd=ROOT, text=True)
+    assert [line.split(" needs ")[0].split(":")[0] for line in printed.splitlines()] == [
+        "absolute L1()", "absolute TotalVariation()", "network L1()", "plots", "live",
+    ]  # fmt: skip
+    assert printed.count("needs scipy, which this Python does not have.") == 3
+    assert "rc.live needs ipywidgets" in printed

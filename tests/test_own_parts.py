@@ -1,0 +1,92 @@
+"""Built-in and own parts, through the same protocols."""
+
+import inspect
+import pickle
+import typing
+from types import SimpleNamespace
+
+import autograd.numpy as anp
+import numpy as np
+import pytest
+
+import mlrefined_regcv as rc
+from mlrefined_regcv.protocols import Loss, Model, Optimizer, Regularizer
+from tests.helpers import any_best
+from tests.own_parts import Hills, PlainDescent, Waves, log_cosh, rising
+
+pytestmark = any_best
+
+
+@pytest.mark.parametrize(
+    "protocol, parts",
+    [
+        (Model, [rc.Linear(), rc.Stumps(2), rc.Network(), rc.Autoencoder(), Hills(), Waves()]),
+        (Loss, [rc.LeastSquares(), rc.LeastAbsolute(), rc.Softmax(), log_cosh]),
+        (Regularizer, [rc.L1(), rc.L2(), rc.TotalVariation(), rising]),
+        (Optimizer, [rc.Adam(), rc.Newton(), PlainDescent()]),
+    ],
+)
+def test_parts_meet_their_protocol(protocol, parts):
+    assert all(isinstance(part, protocol) for part in parts) and not isinstance(3, protocol)
+
+
+@pytest.mark.parametrize(
+    "method", [rc.early_stopping, rc.restarts, rc.regularization_path, rc.k_fold]
+)
+def test_no_argument_is_typed_as_any(method):
+    assert typing.Any not in [p.annotation for p in inspect.signature(method).parameters.values()]
+
+
+@pytest.mark.parametrize("kind", [Hills, Waves])
+@pytest.mark.parametrize(
+    "name", ["units", "_layers", "place_units", "initial_weights", "activation"]
+)
+def test_other_attributes_of_a_model_are_its_own_business(toy, kind, name):
+    model = kind()
+    if not hasattr(model, name):
+        setattr(model, name, 5)
+    runs = [rc.early_stopping(each, toy, steps=5) for each in (model, kind())]
+    assert np.array_equal(*(run.validation_error for run in runs))
+
+
+@pytest.mark.parametrize("network", [rc.Network((4, 3)), rc.Autoencoder((3,))], ids=repr)
+def test_a_network_is_the_model_that_its_protocol_describes(network):
+    x = rc.noisy_rings(30)[0]
+    data = rc.split(x - rc.split(x).x_train.mean(axis=0))  # the output biases start at y's mean
+    plain = SimpleNamespace(initial_weights=network.initial_weights, predict=network.predict)
+    fast, slow = (rc.early_stopping(model, data, steps=30) for model in (network, plain))
+    assert fast.validation_error == pytest.approx(slow.validation_error, rel=1e-5)
+
+
+def test_a_subclass_gets_its_own_formula(toy):
+    class Floored(rc.Network):
+        def predict(self, weights, bias, x):
+            return anp.maximum(super().predict(weights, bias, x), 0)
+
+    class Doubled(rc.LeastSquares):
+        def __call__(self, y_true, y_predicted):
+            return 2 * super().__call__(y_true, y_predicted)
+
+    assert rc.early_stopping(Floored(), toy, steps=50).predict(toy.x, -1).min() == 0
+    twice = rc.regularization_path(rc.Sines(2), toy, [0.2], loss=Doubled())
+    once = rc.regularization_path(rc.Sines(2), toy, [0.1])
+    assert twice.train_error == pytest.approx(2 * once.train_error, rel=1e-5)
+
+
+def test_a_sweep_knows_how_it_was_made(toy):
+    run = rc.early_stopping(rc.Linear(), toy, steps=3)
+    path = rc.k_fold(rc.Sines(2), toy, [1], regularizer=rising)
+    assert (run.method, run.regularizer) == ("early stopping", None)
+    assert (path.method, path.regularizer) == ("regularization path", rising)
+    assert pickle.loads(pickle.dumps(path)).regularizer is rising
+
+
+def test_a_sweep_travels_without_a_regularizer_that_cannot(toy, monkeypatch):
+    paths = [
+        rc.regularization_path(rc.Sines(2), toy, [1], regularizer=h)
+        for h in (lambda w: anp.sum(w**2), rising)
+    ]
+    pickles = [pickle.dumps(path) for path in paths]
+    monkeypatch.delattr("tests.own_parts.rising")
+    for path, opened in zip(paths, map(pickle.loads, pickles), strict=True):
+        assert opened.regularizer is None and opened.predict([0.3]) == path.predict([0.3])
