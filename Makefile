@@ -1,15 +1,23 @@
 PYTHON ?= python3
+PORT ?= 8000
 VENV := .venv
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 # The matrices here are small, and extra threads only wait for each other.
 export OMP_NUM_THREADS := 1
 
-.PHONY: book test lab bench coursework lint picture
+.PHONY: book serve test lab bench coursework web lint picture
 
-book: coursework
+book: coursework web
 	rm -rf _build/html _build/.doctrees _build/jupyter_execute
 	$(VENV)/bin/jupyter-book build . --warningiserror --nitpick --keep-going
-	@echo "Open file://$(CURDIR)/_build/html/index.html"
+	@echo "Built _build/html. To open it, run: make serve"
+
+serve: _build/html/index.html
+	@echo "Open http://127.0.0.1:$(PORT)/ (Ctrl-C stops the server)"
+	@$(PYTHON) -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
+
+_build/html/index.html:
+	$(MAKE) book
 
 test: book
 	$(VENV)/bin/pytest -n 2 --dist loadfile
@@ -17,19 +25,23 @@ test: book
 lab: $(VENV)/ready
 	$(VENV)/bin/jupyter lab book/index.ipynb
 
-bench: $(VENV)/ready
+bench: _build/html/index.html
 	$(VENV)/bin/python benchmarks/run.py
 
 coursework: $(VENV)/ready
 	$(VENV)/bin/python book/_tools/coursework.py _build/coursework.zip
 
+web: $(VENV)/ready
+	$(VENV)/bin/python book/_tools/web.py
+
 picture: $(VENV)/ready
 	$(VENV)/bin/python book/_tools/picture.py book/picture.png
 
-lint: $(VENV)/ready
+lint: web
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
+	npm --prefix book/_web run lint
 
 $(VENV)/ready: requirements.txt pyproject.toml
 	$(PYTHON) -m venv $(VENV)

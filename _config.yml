@@ -2,7 +2,7 @@ title: Cross-Validation by Regularization
 author: the mlrefined_regcv contributors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [.*, _build, build, "*.egg-info", "**/.ipynb_checkpoints", book/assignments]
+exclude_patterns: [.*, _build, build, "*.egg-info", "**/.ipynb_checkpoints", book/assignments, book/_web]
 
 execute:
   execute_notebooks: force  # a cache would not notice a change in the package
@@ -17,6 +17,7 @@ sphinx:
   extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, sphinx-mathjax-offline]
   local_extensions:
     static_site: book/_tools
+    laboratory: book/_tools
   config:
     # A live notebook shows the widgets of a figure. The site shows the player inside them.
     nb_mime_priority_overrides: [[html, application/vnd.jupyter.widget-view+json, null]]
@@ -33,7 +34,7 @@ sphinx:
     default_role: code
     napoleon_use_ivar: true
     html_static_path: [book/_static]
-    html_css_files: [book.css]
+    html_css_files: [book.css, dark.css]
     html_context: {default_mode: auto}
     html_show_search_summary: false  # it fetches pages, which fails from file://
     html_theme_options:

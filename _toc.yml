@@ -1,6 +1,9 @@
 format: jb-book
 root: book/index
 parts:
+  - caption: Try it
+    chapters:
+      - file: book/playground
   - caption: The two methods
     chapters:
       - file: book/big_picture
@@ -31,6 +34,7 @@ parts:
       - file: book/reference/api
       - file: book/reference/extending
       - file: book/reference/csv
+      - file: book/reference/browser
       - file: book/reference/methods
       - file: book/reference/textbook
       - file: book/reference/credit

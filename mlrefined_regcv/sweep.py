@@ -57,7 +57,7 @@ class Sweep:
 
     @property
     def method(self) -> str:
-        """Which method made it: "early stopping" or "regularization path"."""
+        """Either "early stopping" or "regularization path"."""
         return self.fitted.method.name
 
     @property

@@ -19,6 +19,7 @@ class Verdict:
     message: str
     correct: bool = False
     attempted: bool = True
+    line: int | None = None  # of the answer, if it raised an error there
 
     def __bool__(self) -> bool:
         return self.correct
@@ -65,10 +66,13 @@ class Exercise:
         except NotImplementedError:
             return Verdict("Put your code in place of the line that raises.", attempted=False)
         except Exception as error:
-            name = getattr(answer, "__name__", None)
-            frames = [f for f in traceback.extract_tb(error.__traceback__) if f.name == name]
-            place = f" at `{frames[-1].line}`" if frames and frames[-1].line else ""
-            return Verdict(f"Your function raised {type(error).__name__}{place}: {error}")
+            file = getattr(getattr(answer, "__code__", None), "co_filename", None)
+            own = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
+            line, code = (own[-1].lineno, own[-1].line) if own else (None, None)
+            place = f" on line {line}, `{code}`" if code else ""
+            return Verdict(
+                f"Your function raised {type(error).__name__}{place}: {error}", line=line
+            )
 
     def _judge(self, answer: Function) -> Verdict:
         results, expected = self._results(answer), self._results(self.right)

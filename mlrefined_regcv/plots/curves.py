@@ -88,7 +88,9 @@ def weight_paths(ax: Axes, sweep: Sweep) -> Move:
     >>> figure, (ax,) = rc.plots.panels(1)
     >>> move = rc.plots.weight_paths(ax, path)
     """
-    indices, weights, limits = weight_table(sweep)
+    require_sweep(sweep)
+    indices = scales.notches(sweep, 200)
+    weights, limits = weight_table(sweep, indices)
     ax.axhline(0, color=PALE, lw=0.8)
     ax.plot(sweep.settings[indices], weights, color=GREY, lw=0.9, alpha=0.75)
     alt = f"Each of {weights.shape[1]} weights against {sweep.setting_name}."
@@ -105,7 +107,8 @@ def weight_bars(ax: Axes, sweep: Sweep) -> Move:
     >>> figure, (ax,) = rc.plots.panels(1)
     >>> move = rc.plots.weight_bars(ax, path)
     """
-    _, weights, limits = weight_table(sweep)
+    require_sweep(sweep)
+    weights, limits = weight_table(sweep, scales.notches(sweep, 200))
     units = np.arange(weights.shape[1])
     width = min(9, 0.65 * style.width_of(ax) / len(units))
     ax.axhline(0, color=PALE, lw=0.8)

@@ -68,7 +68,9 @@ def _curve(ax: Axes, sweep: Sweep, color: str) -> Move:
     crowded = len(sweep.data.x) > 150  # then the curve goes over the points, or they would hide it
 
     def draw(index: int) -> None:
-        ax.plot(x, view.curve(sweep, index, x, limits), color=color, lw=2, zorder=2 + 2 * crowded)
+        ax.plot(
+            x, view.curves(sweep, [index], x, limits)[0], color=color, lw=2, zorder=2 + 2 * crowded
+        )
 
     return moving(ax, draw, sweep.best_index)
 

@@ -11,6 +11,7 @@ from matplotlib.ticker import FuncFormatter, NullLocator
 from matplotlib.transforms import Bbox
 
 from ..engine import checks
+from ..views.ticks import decades, plain_number
 
 BLUE = "#1c64b8"  # training, and the training minimum
 AMBER = "#b87800"  # validation, and the validation minimum
@@ -24,7 +25,6 @@ YELLOW = "#ffcb3d"
 
 TEXT = 9.5  # points
 WIDTH, HEIGHT = 7.4, 2.85  # inches: the figure's width, and one row's height
-SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def panels(*per_row: int) -> tuple[Figure, list[Axes]]:
@@ -103,25 +103,10 @@ def _legend_width(labels: list[str], columns: int) -> float:
     return sum(20 + 4.9 * column.max() for column in lengths)
 
 
-def plain_number(value: float, _: object = None) -> str:
-    exponent = int(np.floor(np.log10(abs(value)) + 1e-9)) if value else 0
-    if -3 < exponent < 4:
-        return f"{value:g}".replace("-", "−")
-    lead = f"{value / 10.0**exponent:g}×".removeprefix("1×")
-    return f"{lead}10{str(exponent).translate(SUPERSCRIPTS)}"
-
-
 def decade_ticks(axis: Axis, low: float, high: float, zero: bool = False) -> None:
     """At most six round ticks on a log axis, and fewer along a narrow panel."""
     most = 4 if axis is axis.axes.xaxis and width_of(axis.axes) < 160 else 6
-    powers = np.arange(np.ceil(np.log10(low) - 1e-9), np.floor(np.log10(high) + 1e-9) + 1)
-    ticks = 10.0 ** powers[powers % max(1, np.ceil(len(powers) / (most - zero))) == 0]
-    if len(powers) < 3:
-        ticks = np.outer(10.0 ** np.arange(np.floor(np.log10(low)), np.log10(high)), [1, 3]).ravel()
-        ticks = ticks[(ticks >= low * 0.999) & (ticks <= high * 1.001)]
-    if len(ticks) < 2:
-        ticks = np.array([float(f"{end:.2g}") for end in (low, high)])
-    axis.set_ticks([0] * zero + ticks.tolist())
+    axis.set_ticks([0] * zero + decades(low, high, most - zero))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(FuncFormatter(plain_number))
 

@@ -1,23 +1,22 @@
 """A classifier's regions in the plane, and its confusion matrix."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from ..engine.outputs import per_class
 from ..protocols import Array
 from ..sweep import Sweep, position
+from .fits import Limits
 from .scales import padded
 
 
-def plane_limits(points: Array) -> tuple[tuple[float, float], tuple[float, float]]:
+def plane_limits(points: Array) -> Limits:
     return padded(points[:, 0], 0.05, 0.05), padded(points[:, 1], 0.05, 0.18)
 
 
 class Regions:
     """A grid over the plane, a little wider than `limits`, with lines at `xs` and `ys`."""
 
-    def __init__(self, sweep: Sweep, limits: Sequence[Sequence[float]], size: int = 70) -> None:
+    def __init__(self, sweep: Sweep, limits: Limits, size: int = 70) -> None:
         self.sweep = sweep
         self.xs, self.ys = (np.linspace(*padded(ends, 0.02, 0.02), size) for ends in limits)
         grid = np.stack(np.meshgrid(self.xs, self.ys), axis=-1).reshape(-1, 2)

@@ -1,6 +1,7 @@
 """One model against the data. Test rows are never shown."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from ..networks import Autoencoder, Layers
 from ..protocols import Array
 from ..sweep import Sweep, position
 from .scales import padded
+
+Limits: TypeAlias = tuple[tuple[float, float], tuple[float, float]]  # across, and up
 
 MOST_CLASSES = 6  # that colours and shapes can tell apart
 
@@ -39,14 +42,20 @@ def shown_rows(data: Split, most: int = 500) -> list[Array]:
     return [sample(rows, most) for rows in (data.train_rows, data.validation_rows) if len(rows)]
 
 
-def point_limits(points: Array) -> tuple[tuple[float, float], tuple[float, float]]:
+def point_limits(points: Array) -> Limits:
     """Limits for both axes, with room on top for a legend."""
     return padded(points[:, 0], 0.05, 0.05), padded(points[:, 1], 0.18, 0.3)
 
 
-def curve(sweep: Sweep, index: int, x: Array, limits: tuple[float, float]) -> Array:
-    """The predictions at `x`, cut off far outside the picture's `limits`."""
-    return sweep.predict(x, index).clip(*padded(limits, 50, 50))
+def curves(sweep: Sweep, indices: Iterable[int], x: Array, limits: tuple[float, float]) -> Array:
+    """A row of predictions at `x` for each index, cut off far outside the picture's `limits`."""
+    predictor = sweep.fitted.problem.predictor
+    features, thetas = (
+        predictor.features(x),
+        (sweep.fitted.theta(position(sweep, k)) for k in indices),
+    )
+    scores = np.array([predictor.form.scores(theta, features)[:, 0] for theta in thetas])
+    return scores.clip(*padded(limits, 50, 50))
 
 
 def decoded_curve(sweep: Sweep, index: int) -> Array:

@@ -34,14 +34,17 @@ def places(sweep: Sweep, like: Sweep | None = None) -> Array:
     Runs with different steplengths are compared by steps × steplength.
     """
     like = sweep if like is None else like
-    paced = sweep.settings * sweep.fitted.method.pace / like.fitted.method.pace
-    settings = np.append(paced, like.settings[[0, -1]])
+    return places_of(sweep.settings * sweep.fitted.method.pace / like.fitted.method.pace, like)
+
+
+def places_of(settings: Array, like: Sweep) -> Array:
+    settings = np.append(settings, like.settings[[0, -1]])
     if not is_even(like):
         settings = np.log(np.maximum(settings, least_positive(like) / 2))
-    span = settings[-1] - settings[-2]
-    return (
-        np.clip((settings[:-2] - settings[-2]) / span, 0, 1) if span else np.full(len(sweep), 0.5)
-    )
+    settings, (first, last) = settings[:-2], settings[-2:]
+    if first == last:
+        return np.full(len(settings), 0.5)
+    return np.clip((settings - first) / (last - first), 0, 1)
 
 
 def notches(sweep: Sweep, most: int = 100, like: Sweep | None = None) -> Array:

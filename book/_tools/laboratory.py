@@ -1,0 +1,110 @@
+"""A Sphinx extension that marks the cells that can run in a page, and fills in the playground."""
+
+import json
+from dataclasses import asdict
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from docutils import nodes
+from questions import questions
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from web import TARGET
+
+from mlrefined_regcv.browser import needs, playground, settings
+
+PLAYGROUND = "book/playground"
+
+
+def raw(html: str) -> nodes.raw:
+    return nodes.raw("", html, format="html")
+
+
+def data_for_script(data: object) -> nodes.raw:
+    text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+    return raw(f'<script type="application/json" id="lab-data">{text}</script>')
+
+
+def add_to_page(app: Sphinx, page: nodes.document, name: str) -> None:
+    source = Path(app.env.doc2path(name))
+    if name == PLAYGROUND:
+        fill_playground(page)
+    elif source.suffix == ".ipynb":
+        mark_cells(app, page, name, source)
+
+
+def fill_playground(page: nodes.document) -> None:
+    rules = {
+        "version": settings.VERSION,
+        "mostPoints": settings.MOST_POINTS,
+        "farthest": settings.FARTHEST,
+        "settings": {
+            name: asdict(each) for name, each in settings.SETTINGS.items()
+        },
+    }
+    links = "".join(
+        f'<li><a href="{escape(link)}" data-question="{escape(advice)}">{escape(asked)}</a></li>'
+        for asked, advice, link in questions()
+    )
+    for node in list(page.findall(nodes.raw)):
+        node.replace_self(raw(node.astext().replace("<!-- questions -->", links)))
+    page += data_for_script({"rules": rules, "opening": playground.play({})})
+    page["script"] = "playground.js"
+
+
+def mark_cells(app: Sphinx, page: nodes.document, name: str, source: Path) -> None:
+    notebook = nbformat.read(source, as_version=4)
+    root, visible = "../" * name.count("/"), []
+    for node in list(page.findall(nodes.container)):
+        if node.get("nb_element") != "cell_code":
+            continue
+        cell = notebook.cells[node["cell_index"]]
+        before, after = "", ""
+        if "hide-input" not in cell.metadata.get("tags", []):
+            visible.append(cell.source)
+            if missing := needs.missing_libraries(visible):
+                after = (
+                    f'<p class="lab-link">This cell needs {" and ".join(missing)}, which cannot '
+                    f'run in a page. <a href="{root}_sources/{name}.ipynb" download>'
+                    "Download the notebook</a> to run it.</p>"
+                )
+            else:
+                marks = f'data-cell="{node["cell_index"]}"'
+                if cell.id.endswith("-answer"):
+                    marks += f' data-exercise="{cell.id.removesuffix("-answer")}"'
+                before, after = f"<div {marks}>", "</div>"
+                page["script"] = "cells.js"
+        for words, chosen in cell.metadata.get("playground", {}).items():
+            address = escape(f"{root}{PLAYGROUND}.html{settings.link(chosen)}")
+            after += f'<p class="lab-link">In the playground: <a href="{address}">{escape(words)}</a></p>'
+        at = node.parent.index(node)
+        node.parent.insert(at + 1, raw(after))
+        node.parent.insert(at, raw(before))
+    if "script" in page:
+        page += data_for_script({"name": source.name, "notebook": notebook})
+
+
+def add_script(
+    app: Sphinx,
+    name: str,
+    template: str,
+    context: dict[str, Any],
+    page: nodes.document | None,
+) -> None:
+    if TARGET.exists() and page is not None and "script" in page:
+        app.add_js_file(f"lab/{page['script']}", loading_method="defer")
+        app.add_css_file("lab/lab.css")
+
+
+def add_files(app: Sphinx, config: Config) -> None:
+    if TARGET.exists():
+        config.html_static_path.append(str(TARGET.parent))
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    app.connect("config-inited", add_files, priority=900)
+    app.connect("doctree-resolved", add_to_page)
+    app.connect("html-page-context", add_script)
+    return {"parallel_read_safe": True}

@@ -1,0 +1,133 @@
+"""Build what runs in the page: the scripts, Python itself, and the package. It needs Node."""
+
+import hashlib
+import io
+import json
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from collections.abc import Iterator
+from importlib.metadata import files
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+WEB, WHEELS = ROOT / "book/_web", ROOT / "_build/wheels"
+TARGET = ROOT / "_build/web/lab"
+UNUSED = re.compile(r"/(tests|f2py|include|__pycache__)/|\.(pyi|pxd|a)$")
+
+
+def run(*command: str | Path) -> None:
+    subprocess.run(command, cwd=WEB, check=True, stdout=subprocess.DEVNULL)
+
+
+def install(npm: str) -> None:
+    stamp, lock = WEB / "node_modules/ready", WEB / "package-lock.json"
+    if not stamp.exists() or stamp.read_bytes() != lock.read_bytes():
+        run(npm, "ci", "--ignore-scripts")
+        shutil.copy(lock, stamp)
+
+
+def libraries() -> Iterator[tuple[str, bytes]]:
+    """numpy as its makers build it for Pyodide, and autograd, which is pure Python."""
+    pins = WEB / "requirements.txt"
+    folder = WHEELS / digest(pins.read_bytes())
+    if not any(folder.glob("*.whl")):
+        run(
+            sys.executable, "-m", "pip", "download", "--quiet", "--no-deps",
+            "--disable-pip-version-check", "--only-binary=:all:", "--python-version=3.14",
+            "--platform=pyemscripten_2026_0_wasm32", "-r", pins, "-d", folder,
+        )  # fmt: skip
+    with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
+        yield from ((name, wheel.read(name)) for name in wheel.namelist())
+    for file in files("autograd") or []:
+        yield file.as_posix(), file.read_binary()
+
+
+def package() -> Iterator[tuple[str, bytes]]:
+    for file in sorted(ROOT.glob("mlrefined_regcv/**/*.py")):
+        yield file.relative_to(ROOT).as_posix(), file.read_bytes()
+
+
+def zipped(members: Iterator[tuple[str, bytes]]) -> bytes:
+    """With no dates in it, so that the same files always get the same address."""
+    with zipfile.ZipFile(whole := io.BytesIO(), "w") as archive:
+        for name, content in members:
+            if not UNUSED.search(name):
+                archive.writestr(
+                    zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED
+                )
+    return whole.getvalue()
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:10]
+
+
+def publish(name: str, content: bytes) -> dict[str, str | int]:
+    path = f"{digest(content)}-{name}"
+    (TARGET / path).write_bytes(content)
+    return {"path": path, "size": len(content)}
+
+
+def bundle(source: str, name: str, *options: str, **constants: object) -> None:
+    run(
+        shutil.which("esbuild", path=WEB / "node_modules/.bin") or "esbuild",
+        f"src/{source}", f"--outfile={TARGET / name}", "--bundle", "--minify",
+        "--log-level=error", *options,
+        *(f"--define:{key}={json.dumps(value)}" for key, value in constants.items()),
+    )  # fmt: skip
+
+
+def licences() -> str:
+    """The notices that the bundled libraries ask to be passed on."""
+    locked = json.loads((WEB / "package-lock.json").read_text())["packages"]
+    notices = []
+    for folder, entry in locked.items():
+        if folder and not entry.get("dev"):
+            name = folder.rpartition("node_modules/")[2]
+            notices.append(
+                f"{name} {entry['version']}, under {entry.get('license')}"
+            )
+            notices += [
+                f.read_text("utf-8") for f in (WEB / folder).glob("LICENSE*")
+            ]
+    return "\n\n".join(notices)
+
+
+def main() -> None:
+    shutil.rmtree(TARGET, ignore_errors=True)
+    if not (npm := shutil.which("npm")):
+        print(
+            "Left out: the playground and cells that run. For them, install Node and npm."
+        )
+        return
+    TARGET.mkdir(parents=True)
+    install(npm)
+    contents = {
+        "libraries.zip": zipped(libraries()),
+        "package.zip": zipped(package()),
+    }
+    for name in "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json":
+        contents[name] = (WEB / "node_modules/pyodide" / name).read_bytes()
+    published = {name: publish(name, content) for name, content in contents.items()}
+
+    only_for_node = "--external:node:*", "--external:ws"
+    bundle(
+        "python/worker.ts",
+        "worker.js",
+        "--format=esm",
+        *only_for_node,
+        FILES=published,
+    )
+    worker = f"worker.js?v={digest((TARGET / 'worker.js').read_bytes())}"
+    # Classic scripts, not modules, so that they also run in a page opened as a file.
+    for page in "cells", "playground":
+        bundle(f"{page}/main.ts", f"{page}.js", WORKER=worker)
+    bundle("lab.css", "lab.css")
+    (TARGET / "licences.txt").write_text(licences(), "utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,86 @@
+// Both errors along the sweep, and one model's weights.
+
+import { scaleLinear, scaleLog } from "d3-scale";
+import { type FigureData, type Models, numbers, type Pair } from "./data";
+import { AMBER, BLUE, GREY, PALE, PAPER, RED, YELLOW } from "./palette";
+import { add, dot, linear, markBest, type Panel, trace, write } from "./panel";
+
+export function drawErrors(panel: Panel, data: FigureData, frame: number): void {
+  const { curves, frames, best, errorAxis } = data;
+  panel.clear(`Training and validation error. The best model has ${data.readouts[best]}.`);
+  const scale = (errorAxis.log ? scaleLog() : scaleLinear()).domain(errorAxis.ends);
+  const { x, y, inside } = panel.axes(
+    panel.width > 260 ? "Errors" : "",
+    linear([-0.03, 1.03], data.setting.label, data.settingTicks),
+    { scale, label: errorAxis.name, ticks: errorAxis.log ? data.errorTicks : undefined },
+  );
+  const [bottom, top] = y.range();
+  const at = (models: Models, part: "train" | "validation", k: number): Pair => [
+    x(models.place[k]),
+    Math.max(-1e4, Math.min(1e4, y(models[part][k] ?? Number.NaN))),
+  ];
+
+  const [from, to] = data.good.map((place) => x(place));
+  const band = { x: from - 1, y: top, width: to - from + 2, height: bottom - top };
+  add(inside, "rect", { ...band, fill: YELLOW, "fill-opacity": 0.22 });
+  const now = x(frames.place[frame]);
+  trace(
+    inside,
+    [
+      [now, top],
+      [now, bottom],
+    ],
+    RED,
+    { "stroke-width": 1.5 },
+  );
+  const parts = [
+    ["train", "training", BLUE, "none"],
+    ["validation", "validation", AMBER, "7 3"],
+  ] as const;
+  for (const [k, [part, name, colour, dashes]] of parts.entries()) {
+    const points = curves.place.map((_, model) => at(curves, part, model));
+    const look = { "stroke-width": 2.2, "stroke-dasharray": dashes };
+    trace(inside, points, colour, look);
+    if (points.length <= 20) for (const point of points) dot(inside, point, 2.6, { fill: colour });
+    const left = panel.width - 166 + 74 * k;
+    trace(
+      panel.layer,
+      [
+        [left, 12],
+        [left + 17, 12],
+      ],
+      colour,
+      look,
+    );
+    write(panel.layer, left + 21, 16, name);
+  }
+  markBest(inside, at(frames, "validation", best));
+  for (const [part] of parts) dot(inside, at(frames, part, frame), 2.8, { fill: RED });
+}
+
+export function drawWeights(panel: Panel, data: FigureData, frame: number): void {
+  const weights = numbers(data.weights, frame);
+  const zeros = weights.filter((weight) => weight === 0).length;
+  panel.clear(`The ${weights.length} weights of the current model, of which ${zeros} are zero.`);
+  const units = linear([-0.8, weights.length - 0.2], "weight number, from 0");
+  units.ticks = units.scale
+    .ticks(6)
+    .filter(Number.isInteger)
+    .map((unit) => [unit, String(unit)]);
+  const title = zeros ? `Weights, ${zeros} of them exactly zero` : "Weights";
+  const { x, y, inside } = panel.axes(title, units, linear(data.weightLimits, "weight"));
+  const width = Math.min(16, 0.7 * (x(1) - x(0)));
+  trace(
+    inside,
+    x.range().map((end) => [end, y(0)]),
+    PALE,
+  );
+  const bars = weights.map((weight, unit) => {
+    return `M${x(unit)} ${y(0)}V${Math.max(0, Math.min(panel.height, y(weight) || 0))}`;
+  });
+  add(inside, "path", { d: bars.join(""), stroke: RED, "stroke-width": width });
+  for (const [unit, weight] of weights.entries()) {
+    if (weight) continue;
+    dot(inside, [x(unit), y(0)], Math.min(3.5, width / 1.5), { fill: PAPER, stroke: GREY });
+  }
+}

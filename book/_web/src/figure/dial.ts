@@ -1,0 +1,57 @@
+// The optimization dial: a notch per model, with a spoke as long as its validation error.
+
+import type { FigureData, Models, Pair } from "./data";
+import { AMBER, GREY, INK, PALE, PAPER, RED, YELLOW } from "./palette";
+import { add, dot, markBest, type Panel, trace, write } from "./panel";
+
+const [KNOB, NOTCHES, NEAR, FAR, ARC] = [0.31, 0.45, 0.55, 1, 1.09]; // radii
+
+export function drawDial(panel: Panel, data: FigureData, frame: number): void {
+  const { notches, frames, good } = data;
+  const layer = panel.clear(`The optimization dial, turned to ${data.readouts[frame]}.`);
+  const unit = Math.min((panel.width - 34) / (2 * ARC), (panel.height - 38) / (ARC + KNOB));
+  const small = unit < 80;
+  const centre: Pair = [panel.width / 2, (panel.height + (ARC - KNOB) * unit) / 2];
+  const at = (place: number, radius: number): Pair => [
+    centre[0] - unit * radius * Math.cos(Math.PI * place),
+    centre[1] - unit * radius * Math.sin(Math.PI * place),
+  ];
+  const tip = ({ place, reach }: Models, k: number): Pair =>
+    at(place[k], NEAR + (FAR - NEAR) * Math.max(-0.1, Math.min(1, reach[k] ?? 1)));
+  const words = { "text-anchor": "middle", fill: GREY, "font-size": 11 };
+
+  const arcs = [
+    [0, good[0], PALE, "underfitting"],
+    [good[1], 1, PALE, "overfitting"],
+    [good[0] - 0.005, good[1] + 0.005, YELLOW, ""],
+  ] as const;
+  for (const [from, to, stroke, name] of arcs) {
+    const d = `M${at(from, ARC)}A${unit * ARC} ${unit * ARC} 0 0 1 ${at(to, ARC)}`;
+    add(layer, "path", { d, fill: "none", stroke, "stroke-width": 5 });
+    if (!name || to - from < 0.05) continue;
+    const place = Math.max(0.15, Math.min(0.85, (from + to) / 2));
+    const transform = `translate(${at(place, ARC + 7 / unit)}) rotate(${180 * place - 90})`;
+    write(layer, 0, 0, name, { ...words, transform });
+  }
+
+  for (const [k, place] of notches.place.entries()) {
+    const end = tip(notches, k);
+    trace(layer, [at(place, NOTCHES), end], GREY, { "stroke-dasharray": "1 2.5" });
+    const fill = place <= frames.place[frame] ? INK : PAPER;
+    dot(layer, at(place, NOTCHES), small ? 1.2 : 1.9, { fill, stroke: INK, "stroke-width": 0.7 });
+    const look = { fill: YELLOW, stroke: AMBER };
+    if ((notches.reach[k] ?? 2) <= 1) dot(layer, end, small ? 2 : 2.8, look);
+    else add(layer, "path", { d: `M${end}m0-4l3.5 6.5h-7z`, ...look });
+  }
+  markBest(layer, tip(frames, data.best));
+  dot(layer, tip(frames, frame), 8, { fill: "none", stroke: RED, "stroke-width": 1.6 });
+  dot(layer, centre, unit * KNOB, { fill: PAPER, stroke: INK, "stroke-width": 1.5 });
+  dot(layer, centre, unit * KNOB * 0.8, { fill: "none", stroke: PALE });
+  const pointer = { "stroke-width": 4, "stroke-linecap": "round" };
+  trace(layer, [centre, at(frames.place[frame], KNOB + 0.03)], RED, pointer);
+  for (const [side, end] of data.setting.ends.entries()) {
+    write(layer, at(side, 0.85)[0], centre[1] + 19, end, words);
+  }
+  const name = { "text-anchor": "middle", "font-weight": "bold" };
+  write(layer, centre[0], centre[1] + unit * KNOB + 15, "optimization", name);
+}

@@ -1,0 +1,178 @@
+// The panel with the data, and one model's fit to it.
+
+import { contours } from "d3-contour";
+import { scaleLinear } from "d3-scale";
+import * as shape from "d3-shape";
+import type { Fit, Limits, Packed, Pair, Point, Scene, Tick } from "./data";
+import { numbers } from "./data";
+import * as colour from "./palette";
+import { add, type Group, linear, Panel, type Plot, trace, write } from "./panel";
+
+export interface Shown {
+  fit: Fit;
+  frame: number;
+}
+
+export interface Extras {
+  truth?: Packed;
+  pinned?: Shown;
+}
+
+const SYMBOLS = [
+  shape.symbolCircle,
+  shape.symbolTriangle,
+  shape.symbolSquare,
+  shape.symbolDiamond,
+  shape.symbolCross,
+  shape.symbolStar,
+];
+const TRUTH = { stroke: colour.GREEN, "stroke-width": 1.6, "stroke-dasharray": "2 3" };
+const PINNED = { stroke: colour.GREY, "stroke-width": 2, "stroke-dasharray": "7 4" };
+const CURRENT = { stroke: colour.RED, "stroke-width": 2.5 };
+type Stroke = typeof CURRENT;
+
+export class FitPanel extends Panel {
+  /** The points outlive a repaint, so that one can keep the focus, or stay under a finger. */
+  readonly marks: Group = this.svg.append("g");
+  plot?: Plot;
+  onDrawn?: (scene: Scene) => void;
+
+  draw(scene: Scene, shown?: Shown, { truth, pinned }: Extras = {}): void {
+    const kind = shown?.fit.kind;
+    this.clear(
+      `${scene.title}: ${scene.names[1]} against ${scene.names[0]}, for the current model.`,
+    );
+    const ticks = kind === "confusion" ? classTicks(scene.classes) : undefined;
+    const [across, up] = scene.limits.map((ends, k) => linear(ends, scene.names[k], ticks));
+    const plot = this.axes(scene.title, across, up);
+    this.plot = plot;
+    let { points } = scene;
+
+    if (truth && scene.classes.length) outline(plot, numbers(truth), scene.limits, TRUTH);
+    else if (truth) curve(plot, numbers(truth), scene.limits, TRUTH);
+    if (pinned && pinned.fit.classes.length === scene.classes.length) model(plot, pinned, PINNED);
+    if (shown && kind === "confusion") confusion(plot, shown);
+    else if (shown && kind === "predictions") {
+      trace(
+        plot.inside,
+        scene.limits[0].map((v) => [plot.x(v), plot.y(v)]),
+        colour.GREY,
+      );
+      const predicted = numbers(shown.fit.values, shown.frame);
+      points = points.map(([actual, , part], k) => [actual, predicted[k], part, 0]);
+    } else if (shown) model(plot, shown, CURRENT);
+    this.scatter(plot, points, scene.classes.length > 0);
+    if (points.length) this.key(scene.classes.length > 0);
+    this.onDrawn?.(scene);
+  }
+
+  private scatter({ x, y }: Plot, points: Point[], classes: boolean): void {
+    const area = points.length > 80 ? 34 : 70;
+    this.marks
+      .selectChildren<SVGGElement, Point>("g")
+      .data(points)
+      .join((entering) => {
+        const mark = entering.append("g");
+        mark.append("path");
+        return mark;
+      })
+      .attr("transform", (point) => `translate(${x(point[0])} ${y(point[1])})`)
+      .select("path")
+      .each(function (point) {
+        for (const [name, value] of Object.entries(look(point, classes, area))) {
+          (this as SVGPathElement).setAttribute(name, value);
+        }
+      });
+  }
+
+  private key(classes: boolean): void {
+    for (const [part, name] of ["training", "validation"].entries()) {
+      const left = this.width - 150 + 70 * part;
+      const mark = add(this.layer, "path", look([0, 0, part, 0], classes, 50));
+      mark.attr("transform", `translate(${left} 12)`);
+      write(this.layer, left + 9, 16, name);
+    }
+  }
+}
+
+function look(
+  [, , validates, label]: Point,
+  classes: boolean,
+  area: number,
+): Record<string, string> {
+  const symbol = SYMBOLS[classes ? label : 2 * validates];
+  const own = classes ? colour.CLASSES[label] : colour.LIGHT_BLUE;
+  return {
+    d: shape.symbol(symbol, area)() ?? "",
+    fill: validates ? colour.YELLOW : own,
+    stroke: classes ? own : validates ? colour.AMBER : colour.BLUE,
+    "stroke-width": "1.2",
+  };
+}
+
+function model(plot: Plot, { fit, frame }: Shown, stroke: Stroke): void {
+  if (fit.kind === "boundary") {
+    for (const label of fit.classes.keys()) {
+      const lead = numbers(fit.values, frame, label);
+      const tint = { fill: colour.CLASSES[label], "fill-opacity": 0.13 };
+      if (stroke === CURRENT) outline(plot, lead, fit.span, { ...stroke, ...tint });
+      else if (label > 0) outline(plot, lead, fit.span, stroke);
+    }
+    return;
+  }
+  const values = numbers(fit.values, frame);
+  if (fit.kind === "curve") curve(plot, values, fit.span, stroke);
+  else {
+    const points = values.flatMap((v, k): Pair[] =>
+      k % 2 ? [[plot.x(values[k - 1]), plot.y(v)]] : [],
+    );
+    trace(plot.inside, points, stroke.stroke, stroke);
+  }
+}
+
+function curve({ x, y, inside }: Plot, values: number[], span: Limits, stroke: Stroke): void {
+  const along = scaleLinear([0, values.length - 1], span[0]);
+  trace(
+    inside,
+    values.map((value, k) => [x(along(k)), y(value)]),
+    stroke.stroke,
+    stroke,
+  );
+}
+
+/** The region in which a square grid of `values` is above zero. */
+function outline({ x, y, inside }: Plot, values: number[], span: Limits, stroke: Stroke): void {
+  const size = Math.sqrt(values.length);
+  const [across, up] = span.map((ends) => scaleLinear([0.5, size - 0.5], ends));
+  const rings = contours().size([size, size]).contour(values, 0).coordinates.flat();
+  const path = shape
+    .line<number[]>(
+      ([k]) => x(across(k)),
+      ([, k]) => y(up(k)),
+    )
+    .digits(1);
+  const d = rings.map((ring) => `${path(ring)}Z`).join("");
+  add(inside, "path", { d, fill: "none", "fill-rule": "evenodd", ...stroke });
+}
+
+function classTicks(classes: string[]): Tick[] {
+  const [every, room] = [Math.ceil(classes.length / 12), Math.max(3, 42 / classes.length)];
+  const short = (name: string): string =>
+    name.length > room ? `${name.slice(0, room - 1)}…` : name;
+  return classes.flatMap((name, k): Tick[] => (k % every ? [] : [[k + 0.5, short(name)]]));
+}
+
+function confusion({ x, y, inside }: Plot, { fit, frame }: Shown): void {
+  for (const row of fit.classes.keys()) {
+    const counts = numbers(fit.values, frame, row);
+    const total = counts.reduce((sum, count) => sum + count);
+    for (const [column, count] of counts.entries()) {
+      if (!count) continue;
+      const cell = { x: x(column), y: y(row), width: x(1) - x(0) - 1, height: y(1) - y(0) - 1 };
+      const fill = row === column ? colour.AMBER : colour.RED;
+      add(inside, "rect", { ...cell, fill, "fill-opacity": 0.12 + (0.4 * count) / total });
+      if (counts.length > 12) continue;
+      write(inside, x(column + 0.5), y(row + 0.5) + 4, String(count), { "text-anchor": "middle" });
+    }
+  }
+}

@@ -1,0 +1,62 @@
+// A control for each of the playground's settings.
+
+import { make } from "../dom";
+import type { Setting, Settings } from "./state";
+
+export class Control {
+  readonly element: HTMLElement;
+  private readonly input: HTMLInputElement | HTMLSelectElement;
+  private readonly value = make("span", { className: "lab-value", ariaHidden: "true" });
+
+  constructor(
+    readonly name: string,
+    readonly setting: Setting,
+    onChange: (value: string | number) => void,
+  ) {
+    const { label, choices, span } = setting;
+    if (span) {
+      const [min, max, step] = span.map(String);
+      const type = span[1] > 1000 ? "number" : "range";
+      const input = make("input", { type, min, max, step, required: true });
+      input.oninput = () => input.reportValidity() && onChange(input.valueAsNumber);
+      this.input = input;
+    } else {
+      const options = Object.entries(choices ?? {}).map(([value, text]) => new Option(text, value));
+      if (options.every((option) => Number(option.value))) {
+        options.sort((a, b) => Number(a.value) - Number(b.value));
+      }
+      this.input = make("select", {}, ...options);
+      this.input.onchange = () => onChange(this.input.value);
+    }
+    Object.assign(this.input, { name, autocomplete: "off", ariaLabel: label });
+    const heading = make("span", {}, label, this.value);
+    this.element = make("label", { className: "lab-control" }, heading, this.input);
+  }
+
+  applies(settings: Settings): boolean {
+    const conditions = Object.entries(this.setting.when);
+    return conditions.every(([other, values]) => values.includes(String(settings[other])));
+  }
+
+  /** The setting in words, as a saved picture gives it. */
+  words(settings: Settings): string {
+    const { choices, label } = this.setting;
+    return `${label}: ${choices?.[settings[this.name]] ?? settings[this.name]}`;
+  }
+
+  show(settings: Settings): void {
+    const text = String(settings[this.name]);
+    this.element.hidden = !this.applies(settings);
+    if (this.input.value !== text) this.input.value = text;
+    this.value.textContent = this.input.type === "range" ? text : "";
+  }
+}
+
+export function checkbox(
+  label: string,
+  onChange: (on: boolean) => void,
+): [Element, HTMLInputElement] {
+  const input = make("input", { type: "checkbox", autocomplete: "off" });
+  input.onchange = () => onChange(input.checked);
+  return [make("label", {}, input, label), input];
+}

@@ -1,0 +1,183 @@
+// Moving, adding and removing points, by mouse, by touch and by keyboard.
+
+import { pointer } from "d3-selection";
+import { box, button } from "../dom";
+import type { Pair, Point, Scene } from "../figure/data";
+import type { FitPanel } from "../figure/fit";
+
+const ARROWS: Record<string, Pair> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
+const REACH = 16; // pixels from a point at which a finger still takes hold of it
+
+export class PointEditor {
+  private scene?: Scene;
+  private chosen = 0;
+  private pressed = false;
+  private held?: Pair; // from the pointer to the point that it is dragging
+  private readonly side = button("", () => this.flip(2));
+  private readonly label = button("Other class", () => this.flip(3));
+  private readonly remover = button("Remove", () => this.remove());
+  readonly tools = box(
+    "lab-row",
+    button("Add a point", () => this.add(this.middle())),
+    button("Next point", () => this.choose(this.chosen + 1)),
+    this.side,
+    this.label,
+    this.remover,
+  );
+
+  constructor(
+    private readonly panel: FitPanel,
+    private readonly onEdit: (points: Point[]) => void,
+  ) {
+    panel.svg.attr("role", "group").classed("lab-editable", true);
+    panel.svg.on("pointerdown", (event: PointerEvent) => this.grab(event));
+    panel.svg.on("pointermove", (event: PointerEvent) => this.drag(event));
+    panel.svg.on("pointercancel", () => {
+      this.held = undefined;
+      this.pressed = false;
+    });
+    panel.svg.on("pointerup", (event: PointerEvent) => this.release(event));
+    // A finger on a point drags it. Anywhere else it scrolls the page.
+    panel.svg.on("touchstart", (event: Event) => this.held && event.preventDefault(), {
+      passive: false,
+    });
+    panel.onDrawn = (scene) => this.show(scene);
+    panel.marks.on("keydown", (event: KeyboardEvent) => this.press(event));
+    panel.marks.on("focusin", (event: FocusEvent) => {
+      this.chosen = Number((event.target as SVGElement).dataset.point);
+      if (this.scene) this.show(this.scene);
+    });
+  }
+
+  private show(scene: Scene): void {
+    this.scene = scene;
+    this.chosen = Math.max(0, Math.min(this.chosen, scene.points.length - 1));
+    const marks = this.panel.marks.selectChildren<SVGGElement, Point>("g");
+    marks
+      .attr("data-point", (_, row) => row)
+      .attr("role", "button")
+      .attr("tabindex", (_, row) => (row === this.chosen ? 0 : -1))
+      .attr("aria-describedby", "lab-keys")
+      .attr("aria-label", ([across, up, validates, label], row) => {
+        const place = `at ${across.toFixed(2)}, ${up.toFixed(2)}`;
+        const kind = scene.classes.length ? ` of class ${label}` : "";
+        return `${validates ? "Validation" : "Training"} point ${row}${kind}, ${place}`;
+      });
+    marks.selectAll("circle").data([0]).join("circle").attr("r", 10).attr("fill", "none");
+    const point = scene.points.at(this.chosen);
+    this.side.textContent = point?.[2] ? "To training" : "To validation";
+    this.side.disabled = this.label.disabled = this.remover.disabled = !point;
+    this.label.hidden = !scene.classes.length;
+  }
+
+  private get points(): Point[] {
+    return this.scene?.points ?? [];
+  }
+
+  private near(event: MouseEvent): number {
+    const { plot } = this.panel;
+    if (!plot) return -1;
+    const [left, top] = pointer(event, this.panel.svg.node());
+    const gaps = this.points.map(([x, y]) => Math.hypot(plot.x(x) - left, plot.y(y) - top));
+    return gaps.indexOf(Math.min(REACH, ...gaps));
+  }
+
+  private under(event: MouseEvent): Pair {
+    const { plot } = this.panel;
+    const [left, top] = pointer(event, this.panel.svg.node());
+    return plot ? [plot.x.invert(left), plot.y.invert(top)] : [0, 0];
+  }
+
+  private grab(event: PointerEvent): void {
+    const row = this.near(event);
+    this.pressed = event.button === 0;
+    if (!this.pressed || row < 0) return;
+    event.preventDefault();
+    const [[x, y], [across, up]] = [this.under(event), this.points[row]];
+    this.held = [across - x, up - y];
+    this.panel.svg.node()?.setPointerCapture(event.pointerId);
+    this.choose(row, true);
+  }
+
+  private drag(event: PointerEvent): void {
+    if (!this.held) return;
+    const [x, y] = this.under(event);
+    this.moveTo([x + this.held[0], y + this.held[1]]);
+  }
+
+  private release(event: PointerEvent): void {
+    const place = this.under(event);
+    const inside = this.scene?.limits.every(([low, high], k) => low < place[k] && place[k] < high);
+    if (!this.held && this.pressed && inside) this.add(place);
+    this.held = undefined;
+    this.pressed = false;
+  }
+
+  private press(event: KeyboardEvent): void {
+    const { key, shiftKey } = event;
+    if (!this.scene || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (key in ARROWS) {
+      const [x, y] = this.scene.limits.map(([low, high], k) => {
+        return this.points[this.chosen][k] + (ARROWS[key][k] * (high - low)) / (shiftKey ? 10 : 50);
+      });
+      this.moveTo([x, y]);
+    } else if (key === "n" || key === "PageDown") this.choose(this.chosen + 1, true);
+    else if (key === "p" || key === "PageUp") this.choose(this.chosen - 1, true);
+    else if (key === "Enter" || key === " ") this.flip(2);
+    else if (key === "c" && this.scene.classes.length) this.flip(3);
+    else if (key === "Delete" || key === "Backspace") {
+      this.remove();
+      this.choose(this.chosen, true);
+    } else return;
+    event.preventDefault();
+    event.stopPropagation(); // or the site would take an arrow key as "next chapter"
+  }
+
+  private choose(row: number, focus = false): void {
+    this.chosen = (row + this.points.length) % this.points.length || 0;
+    this.panel.svg.classed("lab-touched", true);
+    if (this.scene) this.show(this.scene);
+    const mark = this.panel.marks.select<SVGGElement>(`[data-point="${this.chosen}"]`).node();
+    if (focus) mark?.focus({ preventScroll: true });
+  }
+
+  private middle(): Pair {
+    const [x, y] = this.scene?.limits.map(([low, high]) => (low + high) / 2) ?? [];
+    return [x, y];
+  }
+
+  private moveTo(place: Pair): void {
+    const limits = this.scene?.limits ?? [];
+    const [x, y] = limits.map(([low, high], k) =>
+      Math.max(low + 1e-4, Math.min(high - 1e-4, place[k])),
+    );
+    const [, , validates, label] = this.points[this.chosen];
+    this.edit(this.points.with(this.chosen, [x, y, validates, label]));
+  }
+
+  /** A new point trains, and has the class of the last one that was chosen. */
+  private add([x, y]: Pair): void {
+    this.edit([...this.points, [x, y, 0, this.points.at(this.chosen)?.[3] ?? 0]]);
+    this.choose(this.points.length - 1, true);
+  }
+
+  private flip(field: 2 | 3): void {
+    const point = this.points[this.chosen];
+    this.edit(this.points.with(this.chosen, point.with(field, 1 - point[field]) as Point));
+  }
+
+  private remove(): void {
+    this.edit(this.points.toSpliced(this.chosen, 1));
+  }
+
+  /** Four decimals are finer than a pixel, and keep a link short. */
+  private edit(points: Point[]): void {
+    this.panel.svg.classed("lab-touched", true);
+    this.onEdit(points.map((point) => point.map((value) => Number(value.toFixed(4))) as Point));
+  }
+}

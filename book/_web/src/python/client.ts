@@ -1,0 +1,75 @@
+// The page's handle on Python, which is started by the first question and ended by `stop`.
+
+import type { News, Question } from "./messages";
+
+declare const WORKER: string; // written in by the build
+
+const SCRIPT = (document.currentScript as HTMLScriptElement).src;
+
+export const FROM_DISK = location.protocol === "file:";
+export const NEEDS_SERVER =
+  "Python cannot start in a page that was opened as a file. In the project's folder, run " +
+  "“make serve”, and open the address that it prints.";
+
+export interface Listener {
+  /** Says what is being waited for, and what share of a download has come. */
+  waiting(words: string, share?: number): void;
+  printed?(text: string): void;
+}
+
+interface Pending extends Listener {
+  resolve(reply: string): void;
+  reject(error: Error): void;
+}
+
+export class Stopped extends Error {}
+
+let worker: Worker | undefined;
+let asked = 0;
+const pending = new Map<number, Pending>();
+
+export async function ask<Reply>(request: object, listener: Listener): Promise<Reply> {
+  if (FROM_DISK) throw new Error(NEEDS_SERVER);
+  listener.waiting(worker ? "Waiting for Python…" : "Starting Python…");
+  worker ??= newWorker();
+  const question: Question = { id: ++asked, request: JSON.stringify(request) };
+  worker.postMessage(question);
+  const reply = new Promise<string>((resolve, reject) => {
+    pending.set(question.id, { ...listener, resolve, reject });
+  });
+  return JSON.parse(await reply);
+}
+
+/** A static host gives no way to interrupt a worker, so it is ended. */
+export function stop(why: Error = new Stopped("Stopped.")): void {
+  worker?.terminate();
+  worker = undefined;
+  for (const each of pending.values()) each.reject(why);
+  pending.clear();
+}
+
+function newWorker(): Worker {
+  const made = new Worker(new URL(WORKER, SCRIPT), { type: "module" });
+  made.onmessage = ({ data }: MessageEvent<News>) => made === worker && hear(data);
+  made.onerror = (event) => {
+    event.preventDefault();
+    stop(new Error("Python could not be downloaded or started. Check your connection."));
+  };
+  return made;
+}
+
+function hear(news: News): void {
+  if ("failure" in news) stop(new Error(news.failure));
+  else if ("loaded" in news) {
+    const share = news.loaded / news.total;
+    for (const each of pending.values()) {
+      if (share < 1) each.waiting("Downloading Python, this once…", share);
+      else each.waiting("Starting Python…");
+    }
+  } else if ("started" in news) pending.get(news.id)?.waiting("Working…");
+  else if ("printed" in news) pending.get(news.id)?.printed?.(news.printed);
+  else {
+    pending.get(news.id)?.resolve(news.reply);
+    pending.delete(news.id);
+  }
+}

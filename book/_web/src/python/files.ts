@@ -1,0 +1,39 @@
+// Downloading Python's files, once. Each address has a hash in it, so a kept copy is never stale.
+
+declare const FILES: Record<string, { path: string; size: number }>; // written in by the build
+
+export async function loadFiles(
+  report: (loaded: number, total: number) => void,
+): Promise<Record<string, Uint8Array<ArrayBuffer>>> {
+  const address = (path: string): string => new URL(path, location.href).href;
+  const total = Object.values(FILES).reduce((sum, file) => sum + file.size, 0);
+  // There is no store on a plain http host, or where the browser forbids one.
+  const store = await self.caches?.open(address(".")).catch(() => undefined);
+  let loaded = 0;
+
+  async function load(path: string, size: number): Promise<Uint8Array<ArrayBuffer>> {
+    const kept = await store?.match(address(path));
+    const response = kept ?? (await fetch(address(path)));
+    if (!response.ok) throw new Error(`status ${response.status}`);
+    const counter = new TransformStream<Uint8Array>({
+      transform(chunk, next) {
+        loaded += chunk.length;
+        if (!kept) report(loaded, total);
+        next.enqueue(chunk);
+      },
+    });
+    const bytes = await new Response(response.body?.pipeThrough(counter)).arrayBuffer();
+    if (bytes.byteLength !== size) throw new Error("a file came incomplete");
+    if (!kept) await store?.put(address(path), new Response(bytes)).catch(() => undefined);
+    return new Uint8Array(bytes);
+  }
+
+  const files = await Promise.all(
+    Object.entries(FILES).map(async ([name, { path, size }]) => [name, await load(path, size)]),
+  );
+  const current = Object.values(FILES).map((file) => address(file.path));
+  for (const old of (await store?.keys()) ?? []) {
+    if (!current.includes(old.url)) await store?.delete(old);
+  }
+  return Object.fromEntries(files);
+}

@@ -1,0 +1,48 @@
+// Python's own thread. It hands each request to `mlrefined_regcv.browser.messages.answer`.
+
+import { loadPyodide } from "pyodide";
+// @ts-expect-error: Pyodide has no types for this file
+import createPyodideModule from "pyodide/pyodide.asm.mjs";
+import { reason } from "../dom";
+import { loadFiles } from "./files";
+import type { News, Question } from "./messages";
+
+type Answer = (request: string, show: (text: string) => void) => string;
+
+const tell = (news: News): void => postMessage(news);
+
+async function start(): Promise<Answer> {
+  const files = await loadFiles((loaded, total) => tell({ loaded, total })).catch((error) => {
+    throw new Error(`Python could not be downloaded (${reason(error)}). Check your connection.`);
+  });
+  tell({ loaded: 1, total: 1 });
+  // Pyodide asks for its files by name, and gets the ones that are already here.
+  self.fetch = async (asked) =>
+    new Response(files[String(asked).replace(/.*\//, "")], {
+      headers: { "Content-Type": "application/wasm" },
+    });
+  const pyodide = await loadPyodide({
+    indexURL: new URL(".", location.href).href,
+    createPyodideModule,
+  });
+  pyodide.setStdin({ error: true });
+  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  for (const name of ["libraries.zip", "package.zip"]) {
+    pyodide.unpackArchive(files[name], "zip", { extractDir });
+  }
+  return pyodide.pyimport("mlrefined_regcv.browser.messages").start();
+}
+
+const started = start();
+started.catch((error) => tell({ failure: reason(error) }));
+
+self.onmessage = async ({ data: { id, request } }: MessageEvent<Question>) => {
+  const answer = await started.catch(() => undefined);
+  if (!answer) return;
+  tell({ id, started: true });
+  try {
+    tell({ id, reply: answer(request, (printed) => tell({ id, printed })) });
+  } catch (error) {
+    tell({ failure: `Python broke down (${reason(error).trim().split("\n").at(-1)}).` });
+  }
+};

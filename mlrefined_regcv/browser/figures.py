@@ -1,0 +1,104 @@
+"""The views of a sweep, packed for a page to draw. `book/_web/src/figure/data.ts` reads this."""
+
+import base64
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..protocols import Array
+from ..sweep import Sweep, describe
+from ..views import classes, fits, scales, ticks
+from ..views.dials import dial
+from ..views.weights import weight_table
+
+MOST_WEIGHTS = 400  # bars that can still be told apart
+GRID = 56  # lines each way, for a boundary
+
+
+def figure(sweep: Sweep, limits: fits.Limits | None = None) -> dict[str, Any]:
+    """Up to 100 frames. `limits` are those of the panel with the points."""
+    kind = fits.picture(sweep)
+    shown = scales.notches(sweep, 100 if kind in ("curve", "predictions") else 40)
+    knob, method = dial(sweep), sweep.fitted.method
+    traced = np.union1d(shown, np.unique(np.round(500 * knob.places), return_index=True)[1])
+    weights, weight_limits = weight_table(sweep, shown)
+    axis = scales.error_axis(sweep.train_error, sweep.validation_error)
+    decades = ticks.decades(axis.low, axis.high, 5) if axis.log else []
+
+    def models(indices: Array) -> dict[str, list[float | None]]:
+        return {
+            "place": listed(knob.places[indices]),
+            "reach": listed(knob.reach[indices]),
+            "train": listed(sweep.train_error[indices]),
+            "validation": listed(sweep.validation_error[indices]),
+        }
+
+    return {
+        "setting": {"name": method.setting_name, "label": method.axis_label, "ends": method.ends},
+        "settingTicks": ticks.along(sweep),
+        "errorAxis": {"ends": axis[:2], "log": axis.log, "name": scales.error_name(sweep)},
+        "errorTicks": [[value, ticks.plain_number(value)] for value in decades],
+        "curves": models(traced),
+        "notches": models(knob.notches),
+        "frames": models(shown),
+        "indices": shown.tolist(),
+        "readouts": [describe(sweep, index) for index in shown],
+        "best": int(np.searchsorted(shown, sweep.best_index)),
+        "good": knob.good.tolist(),
+        "weights": packed(weights[:, :MOST_WEIGHTS]),
+        "weightLimits": weight_limits,
+        "fit": {"kind": kind} | _fit(sweep, kind, shown, limits),
+    }
+
+
+def _fit(sweep: Sweep, kind: str, shown: Array, limits: fits.Limits | None) -> dict[str, Any]:
+    data = sweep.data
+    labels = [] if sweep.classes is None else sweep.classes.tolist()
+    target = data.target_name or "y"
+    found: dict[str, Any] = {"classes": [str(label) for label in labels], "points": []}
+    if kind == "confusion":
+        counts = [classes.confusion(sweep, index) for index in shown]
+        names, limits = ("predicted", "actual"), ((0, len(labels)), (len(labels), 0))
+        title = f"{classes.judged_rows(sweep)[0]} points"
+        return found | {"title": title, "names": names, "limits": limits, "values": packed(counts)}
+    if kind == "predictions":
+        view = fits.Predictions(sweep)
+        return found | {
+            "title": "Predictions",
+            "names": (f"actual {target}", f"predicted {target}"),
+            "limits": (view.limits, view.limits),
+            "points": [[y, y, part, 0] for part, ys in enumerate(view.actual) for y in ys.tolist()],
+            "values": packed([np.concatenate(view.predicted(index)) for index in shown]),
+        }
+
+    rows = np.concatenate(fits.shown_rows(data))
+    xy = (
+        np.column_stack([data.x, data.y])[rows, :2].astype(float)
+        if kind == "curve"
+        else data.x[rows]
+    )
+    held_out = np.isin(rows, data.validation_rows).astype(int).tolist()
+    kinds = [labels.index(y) if labels else 0 for y in data.y[rows].tolist()]
+    found["points"] = [[*at, *rest] for at, *rest in zip(xy.tolist(), held_out, kinds, strict=True)]
+    limits = limits or fits.point_limits(xy)
+    found |= {"title": "Fit", "names": (*fits.input_names(data), target)[:2], "limits": limits}
+    if kind == "decoded":
+        return found | {"values": packed([fits.decoded_curve(sweep, index) for index in shown])}
+    if kind == "boundary":
+        regions = classes.Regions(sweep, limits, GRID)
+        span = [axis[[0, -1]].tolist() for axis in (regions.xs, regions.ys)]
+        return found | {"span": span, "values": packed([regions.leads(index) for index in shown])}
+    curves = fits.curves(sweep, shown, np.linspace(*limits[0], 300), limits[1])
+    return found | {"span": limits, "values": packed(curves)}
+
+
+def listed(values: Array) -> list[float | None]:
+    """JSON has no NaN or infinity."""
+    return np.where(np.isfinite(values), values, None).tolist()  # type: ignore[call-overload]
+
+
+def packed(values: ArrayLike) -> dict[str, Any]:
+    """A large array as 32-bit floats in base 64, which is far quicker than decimal digits."""
+    array = np.clip(values, -1e37, 1e37).astype("<f4")
+    return {"shape": array.shape, "bytes": base64.b64encode(array.tobytes()).decode()}

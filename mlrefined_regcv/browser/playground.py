@@ -1,0 +1,130 @@
+"""The playground: from its settings and points to a sweep, and the code that makes the same one."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from .. import optimizers
+from ..data import Split, split
+from ..losses import Softmax
+from ..networks import Network
+from ..protocols import Array, Model
+from ..regularizers import L1, L2, TotalVariation
+from ..units import Bumps, Polynomial, Sines, Stumps
+from ..views.fits import Limits
+from ..views.scales import padded
+from . import shapes
+from .figures import GRID, figure, packed
+from .recipes import Grid, Recipe, notes, wrapped
+from .settings import FARTHEST, MOST_POINTS, checked
+
+MODELS: dict[str, Callable[[Mapping[str, Any]], Model]] = {
+    "polynomial": lambda chosen: Polynomial(chosen["degree"]),
+    "network": lambda chosen: Network((chosen["units"],)),
+    "sines": lambda chosen: Sines(chosen["units"] // 2),
+    "stumps": lambda chosen: Stumps(chosen["units"]),
+    "bumps": lambda chosen: Bumps(chosen["units"]),
+}
+REGULARIZERS = {"l2": L2(), "l1": L1(), "tv": TotalVariation()}
+
+
+def play(settings: Mapping[str, Any], points: list[list[float]] | None = None) -> dict[str, Any]:
+    """`points` replace the drawn ones. Each is across, up, 1 if it validates, and its class.
+
+    Whatever cannot be fitted gets a `problem` in place of a figure, and keeps its points.
+    """
+    chosen = checked(settings)
+    shape = shapes.SHAPES[chosen["data"]]
+    data, making = _drawn(chosen, shape.classes)
+    table = _as_points(data, shape.classes)
+    limits = _window(table, shape.classes)
+    if points is not None:
+        table = np.reshape(points, (-1, 4)).astype(float)
+        if len(table) > MOST_POINTS or not (np.abs(table) <= FARTHEST).all():
+            raise ValueError(f"There can be {MOST_POINTS} points, each within {FARTHEST} of zero.")
+        limits = _widened(limits[0], table[:, 0]), _widened(limits[1], table[:, 1])
+
+    reply = {"points": table.tolist(), "limits": limits, "truth": _truth(shape, limits)}
+    reply["classes"] = ["0", "1"] if shape.classes else []
+    try:
+        if points is not None or making is None:
+            data, making = _from_points(table, shape.classes)
+        recipe = _recipe(chosen, shape.classes)
+        sweep = recipe.run(data)
+        drawn = figure(sweep, limits)
+    except ValueError as error:
+        return reply | {"problem": str(error)}
+    return reply | {"figure": drawn, "code": recipe.code(making), "notes": notes(sweep)}
+
+
+def _drawn(chosen: Mapping[str, Any], classes: bool) -> tuple[Split, str | None]:
+    """The split; and the code for it, if the package has a function that draws these points."""
+    name, count, noise, seed = (chosen[key] for key in ("data", "count", "noise", "seed"))
+    data = split(*shapes.draw(name, count, noise, seed), stratify=classes, seed=chosen["split"])
+    if name not in shapes.IN_THE_BOOK:
+        return data, None
+    return data, (
+        f"x, y = rc.{shapes.IN_THE_BOOK[name].__name__}({count}, noise={noise}, seed={seed})\n"
+        f"data = rc.split(x, y, {'stratify=True, ' * classes}seed={chosen['split']})"
+    )
+
+
+def _as_points(data: Split, classes: bool) -> Array:
+    held_out = np.zeros(len(data.y))
+    held_out[data.validation_rows] = 1
+    if classes:
+        return np.column_stack([data.x, held_out, data.y])
+    return np.column_stack([data.x, data.y, held_out, 0 * held_out])
+
+
+def _from_points(table: Array, classes: bool) -> tuple[Split, str]:
+    x, y = (table[:, :2], table[:, 3].astype(int)) if classes else (table[:, 0], table[:, 1])
+    held_out = np.flatnonzero(table[:, 2])
+    if len(held_out) == 0 or len(table) - len(held_out) < 2:
+        raise ValueError(
+            "Too few points: a fit needs two training points and one validation point. "
+            "Add some, or move one to the other side."
+        )
+    if classes and set(np.delete(y, held_out)) != {0, 1}:
+        raise ValueError("Too few points: each class needs a training point. Add one.")
+    lines = [f"x = {x.tolist()}", f"y = {y.tolist()}"]
+    lines.append(f"data = rc.split(x, y, validation={held_out.tolist()})")
+    return split(x, y, validation=held_out), "\n".join(map(wrapped, lines))
+
+
+def _recipe(chosen: Mapping[str, Any], classes: bool) -> Recipe:
+    model = MODELS[chosen["model"]](chosen)
+    options: dict[str, Any] = {"loss": Softmax()} if classes else {}
+    if chosen["method"] == "stopping":
+        optimizer = getattr(optimizers, chosen["optimizer"])(float(chosen["steplength"]))
+        return Recipe(model, options | {"optimizer": optimizer, "steps": int(chosen["steps"])})
+    grid = Grid(float(chosen["largest"]), float(chosen["smallest"]), chosen["values"])
+    if isinstance(model, Network):
+        if chosen["method"] != "l2":
+            raise ValueError(
+                "A network takes squared ℓ₂ or early stopping here. Its units have no order for "
+                "total variation, and ℓ₁ needs scipy, which only a notebook has."
+            )
+        grid = Grid(grid.largest, grid.smallest, 11)  # each λ is a long descent of its own
+        options["max_steps"] = 500
+    return Recipe(model, {"lambdas": grid, "regularizer": REGULARIZERS[chosen["method"]]} | options)
+
+
+def _window(drawn: Array, classes: bool) -> Limits:
+    """It depends on the drawn points alone, so that it holds still while one is dragged."""
+    if classes:
+        reach = max(2.4, 1.08 * np.abs(drawn[:, :2]).max())
+        return (-reach, reach), (-reach, reach)
+    return (-0.04, 1.04), padded(np.append(drawn[:, 1], [-1.3, 1.3]), 0.25, 0.25)
+
+
+def _widened(ends: tuple[float, float], values: Array) -> tuple[float, float]:
+    return float(values.min(initial=ends[0])), float(values.max(initial=ends[1]))
+
+
+def _truth(shape: shapes.Shape, limits: Limits) -> dict[str, Any]:
+    if not shape.classes:
+        return packed(shape.truth(np.linspace(*limits[0], 300)))
+    grid = np.stack(np.meshgrid(*(np.linspace(*ends, GRID) for ends in limits)), axis=-1)
+    return packed(shape.truth(grid.reshape(-1, 2)).reshape(GRID, GRID))

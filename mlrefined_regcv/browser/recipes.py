@@ -1,0 +1,82 @@
+"""A call of one of the two methods, which can be run and can also be written out as code."""
+
+import textwrap
+import warnings
+from dataclasses import dataclass, is_dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..data import Split
+from ..path import regularization_path
+from ..protocols import Model
+from ..stopping import early_stopping
+from ..sweep import Sweep
+
+# The page puts the slider's index in place of BEST when the reader has moved it.
+BEST = "sweep.best_index"
+
+
+class Grid(NamedTuple):
+    largest: float
+    smallest: float
+    values: int
+
+    def __repr__(self) -> str:
+        return f"np.geomspace({self.largest:g}, {self.smallest:g}, {self.values})"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """It is early stopping if the `options` name an optimizer."""
+
+    model: Model
+    options: dict[str, Any]
+
+    @property
+    def method(self) -> Any:
+        return early_stopping if "optimizer" in self.options else regularization_path
+
+    def run(self, data: Split) -> Sweep:
+        options = {
+            k: np.geomspace(*v) if isinstance(v, Grid) else v for k, v in self.options.items()
+        }
+        with warnings.catch_warnings(action="ignore"):  # the page shows the sweep's doubts
+            return self.method(self.model, data, progress=False, **options)
+
+    def code(self, data: str) -> str:
+        """A whole program, given the lines that make `data`. It prints the page's readout."""
+        arguments = [_written(self.model), "data"]
+        arguments += [f"{name}={_written(value)}" for name, value in self.options.items()]
+        setting = "λ = {sweep.settings[k]:.4g}"
+        if self.method is early_stopping:
+            setting = "step {sweep.settings[k]}"
+        return "\n".join(
+            [
+                "import numpy as np\n\nimport mlrefined_regcv as rc\n",
+                data,
+                f"sweep = rc.{self.method.__name__}(",
+                *(f"    {argument}," for argument in arguments),
+                f")\n\nk = {BEST}",
+                f'print(\n    f"{setting}"',
+                '    f" · training error {sweep.train_error[k]:.4g}"',
+                '    f" · validation error {sweep.validation_error[k]:.4g}"\n)',
+            ]
+        )
+
+
+def _written(value: object) -> str:
+    return f"rc.{value!r}" if is_dataclass(value) else repr(value)
+
+
+def wrapped(line: str) -> str:
+    """A line with a long list in it, folded to fit the page."""
+    return textwrap.fill(line, 80, subsequent_indent="    ", break_on_hyphens=False)
+
+
+def notes(sweep: Sweep) -> list[str]:
+    """The sweep's doubts, less the advice that only a notebook could follow."""
+    return [
+        doubt.replace("; see .converged. Raise max_steps, or use", ". Use")
+        for doubt in sweep.doubts
+    ]

@@ -1,0 +1,87 @@
+"""What can be chosen in the playground. Its controls and its links are both made from this.
+
+Links are a stored format. A name, a choice or a default here never changes its meaning.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlencode
+
+from .shapes import SHAPES
+
+VERSION = 1
+MOST_POINTS = 300
+FARTHEST = 100  # that a point may lie from zero
+PENALTIES = {"l2": "squared ℓ₂ (ridge)", "l1": "ℓ₁ (lasso)", "tv": "total variation"}
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A menu of `choices`, or a number in a `span` of (lowest, highest, step).
+
+    Its control stands in a `group`, and shows only `when` other settings have certain values.
+    """
+
+    label: str
+    default: str | float
+    group: str
+    choices: Mapping[str, str] | None = None
+    span: tuple[float, float, float] | None = None
+    when: Mapping[str, list[str]] = field(default_factory=dict)
+
+    def checked(self, value: Any) -> Any:
+        if self.span is None:
+            allowed = isinstance(value, str) and value in (self.choices or {})
+        else:
+            low, high, step = self.span
+            allowed = isinstance(value, int if step == 1 else int | float) and low <= value <= high
+        if not allowed:
+            raise ValueError(f"“{self.label}” cannot be {value!r}.")
+        return value
+
+
+def _menu(*values: float) -> dict[str, str]:
+    return {f"{value:g}": f"{value:g}" for value in values}
+
+
+MODELS = {"polynomial": "polynomial", "network": "network", "sines": "sines and cosines"}
+MODELS |= {"stumps": "stumps", "bumps": "flat bumps"}
+OPTIMIZERS = {"Adam": "Adam", "GradientDescent": "gradient descent"}
+OPTIMIZERS |= {"RMSprop": "RMSprop", "Newton": "Newton’s method"}
+STEPLENGTHS = _menu(0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3)
+RUN, PATH = {"method": ["stopping"]}, {"method": list(PENALTIES)}
+FIXED = [name for name in MODELS if name != "network"]
+
+SETTINGS = {
+    "data": Setting("Data", "wave", "main", {name: s.label for name, s in SHAPES.items()}),
+    "model": Setting("Model", "polynomial", "main", MODELS),
+    "degree": Setting("Degree", 10, "main", span=(1, 15, 1), when={"model": ["polynomial"]}),
+    "units": Setting("Units", 30, "main", span=(2, 60, 1), when={"model": list(MODELS)[1:]}),
+    "method": Setting("Method", "l2", "main", PENALTIES | {"stopping": "early stopping"}),
+    "count": Setting("Points", 21, "data", span=(6, 200, 1)),
+    "noise": Setting("Noise", 0.2, "data", span=(0, 1, 0.05)),
+    "seed": Setting("Draw", 11450, "data", span=(0, 999_999, 1)),
+    "split": Setting("Split", 0, "data", span=(0, 999_999, 1)),
+    "optimizer": Setting("Optimizer", "Adam", "method", OPTIMIZERS, when=RUN),
+    "steplength": Setting("Steplength", "0.003", "method", STEPLENGTHS, when=RUN),
+    "steps": Setting("Steps", "5000", "method", _menu(5, 20, 100, 500, 2000, 5000), when=RUN),
+    "largest": Setting("Largest λ", "1000", "method", _menu(1e5, 1e3, 100, 10, 1, 0.1), when=PATH),
+    "smallest": Setting(
+        "Smallest λ", "1e-07", "method", _menu(0.01, 1e-3, 1e-5, 1e-7, 1e-10), when=PATH
+    ),
+    "values": Setting("Values of λ", 100, "method", span=(3, 100, 1), when=PATH | {"model": FIXED}),
+}
+
+
+def checked(chosen: Mapping[str, Any]) -> dict[str, Any]:
+    """Every setting, with the default for any that was not chosen."""
+    if unknown := set(chosen) - set(SETTINGS):
+        raise ValueError(f"The playground has no setting {min(unknown)!r}.")
+    return {name: s.checked(chosen.get(name, s.default)) for name, s in SETTINGS.items()}
+
+
+def link(chosen: Mapping[str, Any]) -> str:
+    """The end of the playground's address for these settings."""
+    checked(chosen)
+    return "#" + urlencode({"v": VERSION, **chosen})
