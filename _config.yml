@@ -10,6 +10,9 @@ execute:
   stderr_output: error
   timeout: 300
 
+html:
+  favicon: book/_static/icon.svg
+
 launch_buttons:
   binderhub_url: ""
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 from cases import CASES, SCALING, Case
+from page import report_page
 from repaint import report_repaint
 from threadpoolctl import threadpool_limits
 
@@ -68,3 +69,4 @@ if __name__ == "__main__":
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
         main()
         report_repaint()
+        report_page()

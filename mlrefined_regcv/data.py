@@ -85,9 +85,11 @@ def split(
     if stratify and targets.ndim > 1:
         raise ValueError(f"stratify needs one label per row, but y has shape {targets.shape}.")
 
-    order = checks.random_state(seed).permutation(len(inputs))
     shares = {"test": test, "validation": validation}
     drawn = {name: share for name, share in shares.items() if isinstance(share, numbers.Real)}
+    order = np.arange(len(inputs))
+    if any(drawn.values()):
+        order = checks.random_state(seed).permutation(len(inputs))
     parts = {name: _rows(name, shares[name], len(inputs)) for name in shares if name not in drawn}
     if len(parts) == 2 and (both := np.intersect1d(parts["test"], parts["validation"])).size:
         raise ValueError(f"Row {both[0]} is in both validation and test. Keep it in one.")

@@ -56,15 +56,15 @@ def fill_playground(page: nodes.document) -> None:
 
 def mark_cells(app: Sphinx, page: nodes.document, name: str, source: Path) -> None:
     notebook = nbformat.read(source, as_version=4)
-    root, visible = "../" * name.count("/"), []
+    root, so_far = "../" * name.count("/"), []
     for node in list(page.findall(nodes.container)):
         if node.get("nb_element") != "cell_code":
             continue
         cell = notebook.cells[node["cell_index"]]
         before, after = "", ""
+        so_far.append(cell.source)
         if "hide-input" not in cell.metadata.get("tags", []):
-            visible.append(cell.source)
-            if missing := needs.missing_libraries(visible):
+            if missing := needs.missing_libraries(so_far):
                 after = (
                     f'<p class="lab-link">This cell needs {" and ".join(missing)}, which cannot '
                     f'run in a page. <a href="{root}_sources/{name}.ipynb" download>'
@@ -78,7 +78,8 @@ def mark_cells(app: Sphinx, page: nodes.document, name: str, source: Path) -> No
                 page["script"] = "cells.js"
         for words, chosen in cell.metadata.get("playground", {}).items():
             address = escape(f"{root}{PLAYGROUND}.html{settings.link(chosen)}")
-            after += f'<p class="lab-link">In the playground: <a href="{address}">{escape(words)}</a></p>'
+            link = f'<a href="{address}">{escape(words)}</a>'
+            after += f'<p class="lab-link">In the playground: {link}.</p>'
         at = node.parent.index(node)
         node.parent.insert(at + 1, raw(after))
         node.parent.insert(at, raw(before))

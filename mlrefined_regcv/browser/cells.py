@@ -6,7 +6,7 @@ import linecache
 import sys
 import traceback
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from types import ModuleType
 from typing import Any
 
@@ -43,6 +43,8 @@ class Session:
         self, cells: list[str], show: Callable[[str], None], check: str | None = None
     ) -> dict[str, Any]:
         """Run the last of `cells`. `check` is an exercise's call, in case the cell has lost it."""
+        if check:
+            cells = [*cells[:-1], _ending_with(check, cells[-1])]
         plan, names = [*prerequisites(cells), len(cells) - 1], vars(self.module)
         ready = 0
         while ready < min(len(self.done), len(plan) - 1):
@@ -61,8 +63,6 @@ class Session:
                 with redirect_stdout(printer), redirect_stderr(printer):
                     value = _execute(cells[at], f"<cell {at + 1}>", names)
                     self.done.append((cells[at], dict(names)))
-                    if at == plan[-1] and check and not _ends_with_check(cells[at], check):
-                        value = eval(check, names)
             return _shown(value)
         except BaseException as error:  # SystemExit too: the page must get its reply
             return {"error": _failure(error, at)}
@@ -83,10 +83,13 @@ def _execute(cell: str, file: str, names: dict[str, Any]) -> object:
     return eval(compile(ast.Expression(last.value), file, "eval"), names)
 
 
-def _ends_with_check(cell: str, check: str) -> bool:
-    """Whether it checks the same exercise, under whatever name the function has."""
+def _ending_with(check: str, cell: str) -> str:
+    """The cell, with `check` added unless it ends by checking that exercise under any name."""
     opening = ast.unparse(ast.parse(check)).partition(",")[0]
-    return any(ast.unparse(last).startswith(f"{opening},") for last in ast.parse(cell).body[-1:])
+    with suppress(SyntaxError):  # running the cell will report it
+        if not any(ast.unparse(end).startswith(f"{opening},") for end in ast.parse(cell).body[-1:]):
+            return f"{cell}\n{check}"
+    return cell
 
 
 def _shown(value: object) -> dict[str, Any]:

@@ -13,13 +13,21 @@ from ..views.dials import dial
 from ..views.weights import weight_table
 
 MOST_WEIGHTS = 400  # bars that can still be told apart
+ALONG = 240  # points on a curve
 GRID = 56  # lines each way, for a boundary
 
 
-def figure(sweep: Sweep, limits: fits.Limits | None = None) -> dict[str, Any]:
-    """Up to 100 frames. `limits` are those of the panel with the points."""
+def figure(
+    sweep: Sweep, limits: fits.Limits | None = None, only: list[int] | None = None
+) -> dict[str, Any]:
+    """Up to 100 frames; or the best, and those nearest to the indices in `only`.
+
+    `limits` are those of the panel with the points.
+    """
     kind = fits.picture(sweep)
     shown = scales.notches(sweep, 100 if kind in ("curve", "predictions") else 40)
+    if only is not None:
+        shown = np.unique([shown[abs(shown - at).argmin()] for at in [sweep.best_index, *only]])
     knob, method = dial(sweep), sweep.fitted.method
     traced = np.union1d(shown, np.unique(np.round(500 * knob.places), return_index=True)[1])
     weights, weight_limits = weight_table(sweep, shown)
@@ -28,8 +36,8 @@ def figure(sweep: Sweep, limits: fits.Limits | None = None) -> dict[str, Any]:
 
     def models(indices: Array) -> dict[str, list[float | None]]:
         return {
-            "place": listed(knob.places[indices]),
-            "reach": listed(knob.reach[indices]),
+            "place": listed(knob.places[indices].round(4)),
+            "reach": listed(knob.reach[indices].round(3)),
             "train": listed(sweep.train_error[indices]),
             "validation": listed(sweep.validation_error[indices]),
         }
@@ -42,6 +50,7 @@ def figure(sweep: Sweep, limits: fits.Limits | None = None) -> dict[str, Any]:
         "curves": models(traced),
         "notches": models(knob.notches),
         "frames": models(shown),
+        "brief": only is not None,
         "indices": shown.tolist(),
         "readouts": [describe(sweep, index) for index in shown],
         "best": int(np.searchsorted(shown, sweep.best_index)),
@@ -89,7 +98,7 @@ def _fit(sweep: Sweep, kind: str, shown: Array, limits: fits.Limits | None) -> d
         regions = classes.Regions(sweep, limits, GRID)
         span = [axis[[0, -1]].tolist() for axis in (regions.xs, regions.ys)]
         return found | {"span": span, "values": packed([regions.leads(index) for index in shown])}
-    curves = fits.curves(sweep, shown, np.linspace(*limits[0], 300), limits[1])
+    curves = fits.curves(sweep, shown, np.linspace(*limits[0], ALONG), limits[1])
     return found | {"span": limits, "values": packed(curves)}
 
 

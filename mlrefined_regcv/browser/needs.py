@@ -1,6 +1,7 @@
 """What a notebook's cell needs: which earlier cells, and which libraries that a page lacks."""
 
 import ast
+import re
 import symtable
 import sys
 from collections.abc import Iterator, Sequence
@@ -69,8 +70,8 @@ def _names(cell: str) -> Names:
             names.imported.update(s.get_name() for s in symbols if s.is_imported())
             assigned |= {s.get_name() for s in symbols if s.is_assigned()} | names.imported
             names.changed.update(assigned | altered)
-    except SyntaxError:  # running the cell will report it
-        pass
+    except SyntaxError:  # whichever cell might need this one must run it, and so report it
+        names.changed.update(re.findall(r"^(?:def |class )?(\w+)", cell, re.MULTILINE))
     return names
 
 

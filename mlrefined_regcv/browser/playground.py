@@ -1,6 +1,7 @@
 """The playground: from its settings and points to a sweep, and the code that makes the same one."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from ..units import Bumps, Polynomial, Sines, Stumps
 from ..views.fits import Limits
 from ..views.scales import padded
 from . import shapes
-from .figures import GRID, figure, packed
+from .figures import ALONG, GRID, figure, packed
 from .recipes import Grid, Recipe, notes, wrapped
 from .settings import FARTHEST, MOST_POINTS, checked
 
@@ -29,14 +30,18 @@ MODELS: dict[str, Callable[[Mapping[str, Any]], Model]] = {
 REGULARIZERS = {"l2": L2(), "l1": L1(), "tv": TotalVariation()}
 
 
-def play(settings: Mapping[str, Any], points: list[list[float]] | None = None) -> dict[str, Any]:
+def play(
+    settings: Mapping[str, Any],
+    points: list[list[float]] | None = None,
+    only: list[int] | None = None,
+) -> dict[str, Any]:
     """`points` replace the drawn ones. Each is across, up, 1 if it validates, and its class.
 
     Whatever cannot be fitted gets a `problem` in place of a figure, and keeps its points.
     """
     chosen = checked(settings)
     shape = shapes.SHAPES[chosen["data"]]
-    data, making = _drawn(chosen, shape.classes)
+    data, making = _drawn(*(chosen[key] for key in ("data", "count", "noise", "seed", "split")))
     table = _as_points(data, shape.classes)
     limits = _window(table, shape.classes)
     if points is not None:
@@ -48,25 +53,29 @@ def play(settings: Mapping[str, Any], points: list[list[float]] | None = None) -
     reply = {"points": table.tolist(), "limits": limits, "truth": _truth(shape, limits)}
     reply["classes"] = ["0", "1"] if shape.classes else []
     try:
-        if points is not None or making is None:
-            data, making = _from_points(table, shape.classes)
+        if points is not None:
+            data, making = _from_points(table, shape.classes), None
         recipe = _recipe(chosen, shape.classes)
         sweep = recipe.run(data)
-        drawn = figure(sweep, limits)
+        drawn = figure(sweep, limits, only)
     except ValueError as error:
         return reply | {"problem": str(error)}
-    return reply | {"figure": drawn, "code": recipe.code(making), "notes": notes(sweep)}
+    code = recipe.code(making or _written_out(data)) if only is None else "# Let go of the point."
+    return reply | {"figure": drawn, "code": code, "notes": notes(sweep)}
 
 
-def _drawn(chosen: Mapping[str, Any], classes: bool) -> tuple[Split, str | None]:
+@lru_cache(maxsize=4)
+def _drawn(
+    name: str, count: int, noise: float, seed: int, split_seed: int
+) -> tuple[Split, str | None]:
     """The split; and the code for it, if the package has a function that draws these points."""
-    name, count, noise, seed = (chosen[key] for key in ("data", "count", "noise", "seed"))
-    data = split(*shapes.draw(name, count, noise, seed), stratify=classes, seed=chosen["split"])
+    classes = shapes.SHAPES[name].classes
+    data = split(*shapes.draw(name, count, noise, seed), stratify=classes, seed=split_seed)
     if name not in shapes.IN_THE_BOOK:
         return data, None
     return data, (
         f"x, y = rc.{shapes.IN_THE_BOOK[name].__name__}({count}, noise={noise}, seed={seed})\n"
-        f"data = rc.split(x, y, {'stratify=True, ' * classes}seed={chosen['split']})"
+        f"data = rc.split(x, y, {'stratify=True, ' * classes}seed={split_seed})"
     )
 
 
@@ -78,7 +87,7 @@ def _as_points(data: Split, classes: bool) -> Array:
     return np.column_stack([data.x, data.y, held_out, 0 * held_out])
 
 
-def _from_points(table: Array, classes: bool) -> tuple[Split, str]:
+def _from_points(table: Array, classes: bool) -> Split:
     x, y = (table[:, :2], table[:, 3].astype(int)) if classes else (table[:, 0], table[:, 1])
     held_out = np.flatnonzero(table[:, 2])
     if len(held_out) == 0 or len(table) - len(held_out) < 2:
@@ -88,9 +97,13 @@ def _from_points(table: Array, classes: bool) -> tuple[Split, str]:
         )
     if classes and set(np.delete(y, held_out)) != {0, 1}:
         raise ValueError("Too few points: each class needs a training point. Add one.")
-    lines = [f"x = {x.tolist()}", f"y = {y.tolist()}"]
-    lines.append(f"data = rc.split(x, y, validation={held_out.tolist()})")
-    return split(x, y, validation=held_out), "\n".join(map(wrapped, lines))
+    return split(x, y, validation=held_out)
+
+
+def _written_out(data: Split) -> str:
+    lines = [f"x = {data.x.tolist()}", f"y = {data.y.tolist()}"]
+    lines.append(f"data = rc.split(x, y, validation={data.validation_rows.tolist()})")
+    return "\n".join(map(wrapped, lines))
 
 
 def _recipe(chosen: Mapping[str, Any], classes: bool) -> Recipe:
@@ -125,6 +138,6 @@ def _widened(ends: tuple[float, float], values: Array) -> tuple[float, float]:
 
 def _truth(shape: shapes.Shape, limits: Limits) -> dict[str, Any]:
     if not shape.classes:
-        return packed(shape.truth(np.linspace(*limits[0], 300)))
+        return packed(shape.truth(np.linspace(*limits[0], ALONG)))
     grid = np.stack(np.meshgrid(*(np.linspace(*ends, GRID) for ends in limits)), axis=-1)
     return packed(shape.truth(grid.reshape(-1, 2)).reshape(GRID, GRID))

@@ -13,7 +13,7 @@ from .shapes import SHAPES
 VERSION = 1
 MOST_POINTS = 300
 FARTHEST = 100  # that a point may lie from zero
-PENALTIES = {"l2": "squared ℓ₂ (ridge)", "l1": "ℓ₁ (lasso)", "tv": "total variation"}
+PENALTIES = {"l2": "ℓ₂ (ridge)", "l1": "ℓ₁ (lasso)", "tv": "total variation"}
 
 
 @dataclass(frozen=True)

@@ -30,10 +30,10 @@ SHAPES = {
     "line": Shape("a straight line", lambda x: 2 * x - 1),
     "steps": Shape("steps", lambda x: np.select([x < 0.35, x < 0.7], [-1.0, 1.0], 0.0)),
     "peak": Shape("a narrow peak", lambda x: 2 * np.exp(-(((x - 0.5) / 0.1) ** 2)) - 1),
-    "chirp": Shape("a quickening wave", lambda x: np.sin(5 * np.pi * x**2)),
-    "rings": Shape("two classes: rings", lambda x: np.hypot(*x.T) - 1, classes=True),
-    "moons": Shape("two classes: moons", _nearer_moon, classes=True),
-    "quarters": Shape("two classes: quarters", lambda x: x[:, 0] * x[:, 1], classes=True),
+    "chirp": Shape("a chirp", lambda x: np.sin(5 * np.pi * x**2)),
+    "rings": Shape("two rings", lambda x: np.hypot(*x.T) - 1, classes=True),
+    "moons": Shape("two moons", _nearer_moon, classes=True),
+    "quarters": Shape("four quarters", lambda x: x[:, 0] * x[:, 1], classes=True),
 }
 # The chapters draw these two with the package's own functions, and so does the playground.
 IN_THE_BOOK: dict[str, Callable[..., tuple[Array, Array]]] = {

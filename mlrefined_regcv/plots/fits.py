@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from ..data import Split
 from ..protocols import Array
-from ..sweep import Sweep, require_sweep
+from ..sweep import Sweep, position, require_sweep
 from ..views import fits as view
 from ..views.fits import input_names
 from ..views.scales import padded
@@ -69,7 +69,11 @@ def _curve(ax: Axes, sweep: Sweep, color: str) -> Move:
 
     def draw(index: int) -> None:
         ax.plot(
-            x, view.curves(sweep, [index], x, limits)[0], color=color, lw=2, zorder=2 + 2 * crowded
+            x,
+            view.curves(sweep, [position(sweep, index)], x, limits)[0],
+            color=color,
+            lw=2,
+            zorder=2 + 2 * crowded,
         )
 
     return moving(ax, draw, sweep.best_index)

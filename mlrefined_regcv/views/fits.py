@@ -50,12 +50,13 @@ def point_limits(points: Array) -> Limits:
 def curves(sweep: Sweep, indices: Iterable[int], x: Array, limits: tuple[float, float]) -> Array:
     """A row of predictions at `x` for each index, cut off far outside the picture's `limits`."""
     predictor = sweep.fitted.problem.predictor
-    features, thetas = (
-        predictor.features(x),
-        (sweep.fitted.theta(position(sweep, k)) for k in indices),
-    )
-    scores = np.array([predictor.form.scores(theta, features)[:, 0] for theta in thetas])
-    return scores.clip(*padded(limits, 50, 50))
+    thetas = np.array([sweep.fitted.theta(k) for k in indices])
+    form, features = predictor.form, predictor.features(x)
+    if isinstance(form, Layers) and predictor.units is not None:  # small enough to do all at once
+        scores = form.scores(thetas, features)
+    else:
+        scores = np.array([form.scores(theta, features) for theta in thetas])
+    return scores[..., 0].clip(*padded(limits, 50, 50))
 
 
 def decoded_curve(sweep: Sweep, index: int) -> Array:

@@ -1,5 +1,6 @@
 """Where a sweep's models stand from left to right, and how far each axis reaches."""
 
+from bisect import bisect
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ def is_even(sweep: Sweep) -> bool:
     gaps = np.diff(sweep.settings)
     if counts_steps(sweep):
         return bool(sweep.settings[-1] <= 20)
-    return len(gaps) < 2 or bool(np.allclose(gaps, gaps[0], rtol=1e-6, atol=0))
+    return len(gaps) < 2 or bool(abs(gaps - gaps[0]).max() <= 1e-6 * abs(gaps[0]))
 
 
 def least_positive(sweep: Sweep) -> float:
@@ -55,10 +56,16 @@ def notches(sweep: Sweep, most: int = 100, like: Sweep | None = None) -> Array:
         return kept
     where = places(sweep, like)
     chosen = {kept[0], sweep.best_index, kept[-1]}
-    for target in np.linspace(0, 1, most)[1:-1]:
-        nearest = kept[np.abs(where[kept] - target).argmin()]
-        if np.abs(where[list(chosen)] - where[nearest]).min() > 0.6 / most and len(chosen) < most:
-            chosen.add(nearest)
+    offered, targets = where[kept], np.linspace(0, 1, most)[1:-1]
+    after = np.searchsorted(offered, targets).clip(0, len(kept) - 1)
+    before = np.searchsorted(offered, offered[np.maximum(after - 1, 0)])
+    nearest = np.where(targets - offered[before] <= offered[after] - targets, before, after)
+    taken = [-1.0, *sorted(where[list(chosen)].tolist()), 2.0]
+    for index, place in zip(kept[nearest].tolist(), offered[nearest].tolist(), strict=True):
+        at = bisect(taken, place)
+        if len(chosen) < most and min(place - taken[at - 1], taken[at] - place) > 0.6 / most:
+            chosen.add(index)
+            taken.insert(at, place)
     return np.array(sorted(chosen))
 
 

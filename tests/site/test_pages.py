@@ -47,7 +47,10 @@ def test_from_disk_on_a_wide_screen(visit, name):
         url, anchor = urldefrag(link)
         if url.startswith("file:"):
             with open(url2pathname(urlparse(url).path), "rb") as target:
-                assert not anchor or f'id="{unquote(anchor)}"'.encode() in target.read(), link
+                is_state = anchor.startswith("v=")  # of the playground
+                assert (
+                    not anchor or is_state or f'id="{unquote(anchor)}"'.encode() in target.read()
+                ), link
     assert serious_findings(page) == []
 
 

@@ -34,3 +34,8 @@ export function download(name: string, content: Blob): void {
 export function reason(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Writing even the same text again would make the browser lay the page out. */
+export function setText(element: Element, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}

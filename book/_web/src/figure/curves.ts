@@ -2,8 +2,9 @@
 
 import { scaleLinear, scaleLog } from "d3-scale";
 import { type FigureData, type Models, numbers, type Pair } from "./data";
+import { dots, markBest, trace, write } from "./marks";
 import { AMBER, BLUE, GREY, PALE, PAPER, RED, YELLOW } from "./palette";
-import { add, dot, linear, markBest, type Panel, trace, write } from "./panel";
+import { linear, type Panel } from "./panel";
 
 export function drawErrors(panel: Panel, data: FigureData, frame: number): void {
   const { curves, frames, best, errorAxis } = data;
@@ -22,7 +23,7 @@ export function drawErrors(panel: Panel, data: FigureData, frame: number): void 
 
   const [from, to] = data.good.map((place) => x(place));
   const band = { x: from - 1, y: top, width: to - from + 2, height: bottom - top };
-  add(inside, "rect", { ...band, fill: YELLOW, "fill-opacity": 0.22 });
+  inside.add("rect", { ...band, fill: YELLOW, "fill-opacity": 0.22 });
   const now = x(frames.place[frame]);
   trace(
     inside,
@@ -41,7 +42,7 @@ export function drawErrors(panel: Panel, data: FigureData, frame: number): void 
     const points = curves.place.map((_, model) => at(curves, part, model));
     const look = { "stroke-width": 2.2, "stroke-dasharray": dashes };
     trace(inside, points, colour, look);
-    if (points.length <= 20) for (const point of points) dot(inside, point, 2.6, { fill: colour });
+    if (points.length <= 20) dots(inside, points, 2.6, { fill: colour });
     const left = panel.width - 166 + 74 * k;
     trace(
       panel.layer,
@@ -55,7 +56,12 @@ export function drawErrors(panel: Panel, data: FigureData, frame: number): void 
     write(panel.layer, left + 21, 16, name);
   }
   markBest(inside, at(frames, "validation", best));
-  for (const [part] of parts) dot(inside, at(frames, part, frame), 2.8, { fill: RED });
+  dots(
+    inside,
+    parts.map(([part]) => at(frames, part, frame)),
+    2.8,
+    { fill: RED },
+  );
 }
 
 export function drawWeights(panel: Panel, data: FigureData, frame: number): void {
@@ -78,9 +84,7 @@ export function drawWeights(panel: Panel, data: FigureData, frame: number): void
   const bars = weights.map((weight, unit) => {
     return `M${x(unit)} ${y(0)}V${Math.max(0, Math.min(panel.height, y(weight) || 0))}`;
   });
-  add(inside, "path", { d: bars.join(""), stroke: RED, "stroke-width": width });
-  for (const [unit, weight] of weights.entries()) {
-    if (weight) continue;
-    dot(inside, [x(unit), y(0)], Math.min(3.5, width / 1.5), { fill: PAPER, stroke: GREY });
-  }
+  inside.add("path", { d: bars.join(""), stroke: RED, "stroke-width": width });
+  const hollow = weights.flatMap((weight, unit): Pair[] => (weight ? [] : [[x(unit), y(0)]]));
+  dots(inside, hollow, Math.min(3.5, width / 1.5), { fill: PAPER, stroke: GREY });
 }

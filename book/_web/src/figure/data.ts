@@ -40,6 +40,8 @@ export interface FigureData {
   curves: Models;
   notches: Models;
   frames: Models;
+  /** It has only the frames that are needed while a point is being dragged. */
+  brief: boolean;
   indices: number[];
   readouts: string[];
   best: number;

@@ -1,8 +1,9 @@
 // The optimization dial: a notch per model, with a spoke as long as its validation error.
 
 import type { FigureData, Models, Pair } from "./data";
+import { dots, markBest, trace, write } from "./marks";
 import { AMBER, GREY, INK, PALE, PAPER, RED, YELLOW } from "./palette";
-import { add, dot, markBest, type Panel, trace, write } from "./panel";
+import type { Panel } from "./panel";
 
 const [KNOB, NOTCHES, NEAR, FAR, ARC] = [0.31, 0.45, 0.55, 1, 1.09]; // radii
 
@@ -27,26 +28,43 @@ export function drawDial(panel: Panel, data: FigureData, frame: number): void {
   ] as const;
   for (const [from, to, stroke, name] of arcs) {
     const d = `M${at(from, ARC)}A${unit * ARC} ${unit * ARC} 0 0 1 ${at(to, ARC)}`;
-    add(layer, "path", { d, fill: "none", stroke, "stroke-width": 5 });
+    layer.add("path", { d, fill: "none", stroke, "stroke-width": 5 });
     if (!name || to - from < 0.05) continue;
     const place = Math.max(0.15, Math.min(0.85, (from + to) / 2));
     const transform = `translate(${at(place, ARC + 7 / unit)}) rotate(${180 * place - 90})`;
     write(layer, 0, 0, name, { ...words, transform });
   }
 
-  for (const [k, place] of notches.place.entries()) {
-    const end = tip(notches, k);
-    trace(layer, [at(place, NOTCHES), end], GREY, { "stroke-dasharray": "1 2.5" });
-    const fill = place <= frames.place[frame] ? INK : PAPER;
-    dot(layer, at(place, NOTCHES), small ? 1.2 : 1.9, { fill, stroke: INK, "stroke-width": 0.7 });
-    const look = { fill: YELLOW, stroke: AMBER };
-    if ((notches.reach[k] ?? 2) <= 1) dot(layer, end, small ? 2 : 2.8, look);
-    else add(layer, "path", { d: `M${end}m0-4l3.5 6.5h-7z`, ...look });
+  const all = notches.place.map((place, k) => ({
+    foot: at(place, NOTCHES),
+    end: tip(notches, k),
+    passed: place <= frames.place[frame],
+    onScale: (notches.reach[k] ?? 2) <= 1,
+  }));
+  const gap: Pair = [Number.NaN, Number.NaN];
+  trace(
+    layer,
+    all.flatMap(({ foot, end }) => [foot, end, gap]),
+    GREY,
+    { "stroke-dasharray": "1 2.5" },
+  );
+  for (const fill of [INK, PAPER]) {
+    const feet = all.filter(({ passed }) => passed === (fill === INK)).map(({ foot }) => foot);
+    dots(layer, feet, small ? 1.2 : 1.9, { fill, stroke: INK, "stroke-width": 0.7 });
   }
+  const look = { fill: YELLOW, stroke: AMBER };
+  dots(
+    layer,
+    all.filter(({ onScale }) => onScale).map(({ end }) => end),
+    small ? 2 : 2.8,
+    look,
+  );
+  const triangles = all.map(({ onScale, end }) => (onScale ? "" : `M${end}m0-4l3.5 6.5h-7z`));
+  layer.add("path", { d: triangles.join(""), ...look });
   markBest(layer, tip(frames, data.best));
-  dot(layer, tip(frames, frame), 8, { fill: "none", stroke: RED, "stroke-width": 1.6 });
-  dot(layer, centre, unit * KNOB, { fill: PAPER, stroke: INK, "stroke-width": 1.5 });
-  dot(layer, centre, unit * KNOB * 0.8, { fill: "none", stroke: PALE });
+  dots(layer, [tip(frames, frame)], 8, { fill: "none", stroke: RED, "stroke-width": 1.6 });
+  dots(layer, [centre], unit * KNOB, { fill: PAPER, stroke: INK, "stroke-width": 1.5 });
+  dots(layer, [centre], unit * KNOB * 0.8, { fill: "none", stroke: PALE });
   const pointer = { "stroke-width": 4, "stroke-linecap": "round" };
   trace(layer, [centre, at(frames.place[frame], KNOB + 0.03)], RED, pointer);
   for (const [side, end] of data.setting.ends.entries()) {

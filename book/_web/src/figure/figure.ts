@@ -1,6 +1,6 @@
 // A sweep's figure: the fit, both errors, the dial and the weights, over one slider.
 
-import { box, button, make } from "../dom";
+import { box, button, make, setText } from "../dom";
 import { drawErrors, drawWeights } from "./curves";
 import { type FigureData, frameAt, type Scene } from "./data";
 import { drawDial } from "./dial";
@@ -27,6 +27,7 @@ export class Figure {
   readonly readout = make("p", { className: "lab-readout" });
   readonly element: HTMLElement;
   private picture?: Picture;
+  private drawn?: unknown[];
 
   /** `onMove` is told which model the reader has chosen. By default the figure just shows it. */
   constructor(private readonly onMove?: (at?: number) => void) {
@@ -38,6 +39,7 @@ export class Figure {
     this.slider.onfocus = () => this.element.scrollIntoView({ block: "nearest" });
     const watcher = new ResizeObserver(() => {
       for (const panel of all) panel.measure();
+      this.drawn = undefined;
       if (this.picture) this.show(this.picture);
     });
     for (const panel of all) watcher.observe(panel.element);
@@ -53,15 +55,31 @@ export class Figure {
     const frame = data ? frameAt(data, at) : 0;
     this.weights.element.hidden = !picture.weights;
     this.slider.disabled = this.toBest.disabled = !data;
-    this.readout.textContent = data ? data.readouts[frame] : "No fit.";
+    setText(this.readout, data ? data.readouts[frame] : "No fit.");
     if (data) {
-      this.name.textContent = data.setting.name;
-      this.slider.max = String(data.indices.length - 1);
-      this.slider.valueAsNumber = frame;
+      setText(this.name, data.setting.name);
+      if (!data.brief) this.slider.max = String(data.indices.length - 1);
+      const roughly = data.frames.place[frame] * Number(this.slider.max);
+      this.slider.valueAsNumber = data.brief ? roughly : frame;
       this.slider.ariaValueText = data.readouts[frame];
       this.toBest.ariaPressed = String(at === undefined);
     }
 
+    // While a point is dragged only the points change, until the new fit comes.
+    const looks = [
+      data,
+      frame,
+      scene.limits,
+      picture.truth,
+      picture.pinned?.fit,
+      picture.pinned?.frame,
+    ];
+    const same = this.drawn?.every((each, k) => each === looks[k]);
+    this.drawn = looks;
+    if (same && data?.fit.kind !== "predictions") {
+      this.fit.movePoints(scene);
+      return;
+    }
     if (this.fit.width) this.fit.draw(scene, data && { fit: data.fit, frame }, picture);
     const others = [
       [this.errors, drawErrors],
@@ -72,6 +90,7 @@ export class Figure {
       if (data && panel.width) draw(panel, data, frame);
       else panel.clear("Empty, as there is no fit.");
     }
+    for (const panel of this.panels) panel.layer.finish();
   }
 
   private moved(at?: number): void {

@@ -5,8 +5,9 @@ import { scaleLinear } from "d3-scale";
 import * as shape from "d3-shape";
 import type { Fit, Limits, Packed, Pair, Point, Scene, Tick } from "./data";
 import { numbers } from "./data";
+import { type Look, trace, write } from "./marks";
 import * as colour from "./palette";
-import { add, type Group, linear, Panel, type Plot, trace, write } from "./panel";
+import { linear, Panel, type Plot } from "./panel";
 
 export interface Shown {
   fit: Fit;
@@ -32,10 +33,10 @@ const CURRENT = { stroke: colour.RED, "stroke-width": 2.5 };
 type Stroke = typeof CURRENT;
 
 export class FitPanel extends Panel {
-  /** The points outlive a repaint, so that one can keep the focus, or stay under a finger. */
-  readonly marks: Group = this.svg.append("g");
+  readonly marks = this.newLayer();
   plot?: Plot;
-  onDrawn?: (scene: Scene) => void;
+  /** If the points can be edited: the attributes that make each one a control. */
+  handle?: (point: Point, row: number) => Look;
 
   draw(scene: Scene, shown?: Shown, { truth, pinned }: Extras = {}): void {
     const kind = shown?.fit.kind;
@@ -61,35 +62,29 @@ export class FitPanel extends Panel {
       const predicted = numbers(shown.fit.values, shown.frame);
       points = points.map(([actual, , part], k) => [actual, predicted[k], part, 0]);
     } else if (shown) model(plot, shown, CURRENT);
-    this.scatter(plot, points, scene.classes.length > 0);
-    if (points.length) this.key(scene.classes.length > 0);
-    this.onDrawn?.(scene);
+    if (kind !== "confusion") this.key(scene.classes.length > 0);
+    this.movePoints({ ...scene, points });
   }
 
-  private scatter({ x, y }: Plot, points: Point[], classes: boolean): void {
+  movePoints({ points, classes }: Scene): void {
+    if (!this.plot) return;
+    const { x, y } = this.plot;
     const area = points.length > 80 ? 34 : 70;
-    this.marks
-      .selectChildren<SVGGElement, Point>("g")
-      .data(points)
-      .join((entering) => {
-        const mark = entering.append("g");
-        mark.append("path");
-        return mark;
-      })
-      .attr("transform", (point) => `translate(${x(point[0])} ${y(point[1])})`)
-      .select("path")
-      .each(function (point) {
-        for (const [name, value] of Object.entries(look(point, classes, area))) {
-          (this as SVGPathElement).setAttribute(name, value);
-        }
-      });
+    this.marks.restart();
+    for (const [row, point] of points.entries()) {
+      const transform = `translate(${x(point[0])} ${y(point[1])})`;
+      const mark = this.marks.add("g", { transform, ...this.handle?.(point, row) });
+      mark.add("path", look(point, classes.length > 0, area));
+      if (this.handle) mark.add("circle", { r: 10, fill: "none" });
+    }
+    this.marks.finish();
   }
 
   private key(classes: boolean): void {
     for (const [part, name] of ["training", "validation"].entries()) {
       const left = this.width - 150 + 70 * part;
-      const mark = add(this.layer, "path", look([0, 0, part, 0], classes, 50));
-      mark.attr("transform", `translate(${left} 12)`);
+      const transform = `translate(${left} 12)`;
+      this.layer.add("path", { ...look([0, 0, part, 0], classes, 50), transform });
       write(this.layer, left + 9, 16, name);
     }
   }
@@ -152,7 +147,7 @@ function outline({ x, y, inside }: Plot, values: number[], span: Limits, stroke:
     )
     .digits(1);
   const d = rings.map((ring) => `${path(ring)}Z`).join("");
-  add(inside, "path", { d, fill: "none", "fill-rule": "evenodd", ...stroke });
+  inside.add("path", { d, fill: "none", "fill-rule": "evenodd", ...stroke });
 }
 
 function classTicks(classes: string[]): Tick[] {
@@ -170,7 +165,7 @@ function confusion({ x, y, inside }: Plot, { fit, frame }: Shown): void {
       if (!count) continue;
       const cell = { x: x(column), y: y(row), width: x(1) - x(0) - 1, height: y(1) - y(0) - 1 };
       const fill = row === column ? colour.AMBER : colour.RED;
-      add(inside, "rect", { ...cell, fill, "fill-opacity": 0.12 + (0.4 * count) / total });
+      inside.add("rect", { ...cell, fill, "fill-opacity": 0.12 + (0.4 * count) / total });
       if (counts.length > 12) continue;
       write(inside, x(column + 0.5), y(row + 0.5) + 4, String(count), { "text-anchor": "middle" });
     }

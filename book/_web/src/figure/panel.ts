@@ -2,14 +2,12 @@
 
 import { type ScaleContinuousNumeric, scaleLinear } from "d3-scale";
 import { type Selection, select } from "d3-selection";
-import { line } from "d3-shape";
 import { box } from "../dom";
 import type { Pair, Tick } from "./data";
-import { AMBER, GREY, INK, YELLOW } from "./palette";
+import { Layer, write } from "./marks";
+import { GREY } from "./palette";
 
-export type Group = Selection<SVGGElement, unknown, null, undefined>;
 export type Scale = ScaleContinuousNumeric<number, number>;
-type Look = Record<string, string | number>;
 
 export interface Axis {
   scale: Scale;
@@ -21,7 +19,7 @@ export interface Plot {
   x: Scale;
   y: Scale;
   /** Whatever goes in here is cut off at the axes. */
-  inside: Group;
+  inside: Layer;
 }
 
 const MARGIN = { top: 26, right: 12, bottom: 36, left: 46 };
@@ -30,7 +28,7 @@ let panels = 0;
 export class Panel {
   readonly element: HTMLElement;
   readonly svg: Selection<SVGSVGElement, unknown, null, undefined>;
-  readonly layer: Group;
+  readonly layer: Layer;
   private readonly clip = `lab-clip-${++panels}`;
   width = 0;
   height = 0;
@@ -39,7 +37,7 @@ export class Panel {
     this.element = box(`lab-panel lab-${name}`);
     this.svg = select(this.element).append("svg").attr("role", "img");
     this.svg.attr("font-size", 12).attr("font-family", "Helvetica, Arial, sans-serif");
-    this.layer = this.svg.append("g");
+    this.layer = this.newLayer();
   }
 
   /** Kept apart from drawing, so that a repaint never waits for the page's layout. */
@@ -49,10 +47,13 @@ export class Panel {
     this.svg.attr("viewBox", `0 0 ${this.width} ${this.height}`);
   }
 
-  clear(description: string): Group {
+  clear(description: string): Layer {
     this.svg.attr("aria-label", description);
-    this.layer.selectChildren().remove();
-    return this.layer;
+    return this.layer.restart();
+  }
+
+  protected newLayer(): Layer {
+    return new Layer(this.svg.append("g").node() as SVGGElement);
   }
 
   axes(title: string, across: Axis, up: Axis): Plot {
@@ -72,13 +73,13 @@ export class Panel {
       spines += `M${left} ${y(value)}h-3`;
       write(layer, left - 5, y(value) + 4, text, { "text-anchor": "end", "font-size": 11 });
     }
-    add(layer, "path", { d: spines, fill: "none", stroke: GREY });
+    layer.add("path", { d: spines, fill: "none", stroke: GREY });
     write(layer, left, 16, title, { "font-size": 13, "font-weight": "bold" });
     write(layer, (left + right) / 2, this.height - 5, across.label, middle);
     write(layer, -(top + bottom) / 2, 12, up.label, { ...middle, transform: "rotate(-90)" });
     const window = { x: left, y: top, width: right - left, height: bottom - top };
-    add(add(layer, "clipPath", { id: this.clip }), "rect", window);
-    return { x, y, inside: add(layer, "g", { "clip-path": `url(#${this.clip})` }) };
+    layer.add("clipPath", { id: this.clip }).add("rect", window);
+    return { x, y, inside: layer.add("g", { "clip-path": `url(#${this.clip})` }) };
   }
 }
 
@@ -90,30 +91,4 @@ function ticksOf({ scale, ticks }: Axis, count: number): Tick[] {
   const size = Math.max(...scale.domain().map(Math.abs));
   const format = scale.tickFormat(count, size >= 1e5 || size < 1e-3 ? "~e" : undefined);
   return ticks ?? scale.ticks(count).map((value) => [value, value ? format(value) : "0"]);
-}
-
-export function add(parent: Group, tag: string, look: Look): Group {
-  const made = parent.append<SVGGElement>(tag);
-  for (const [name, value] of Object.entries(look)) made.attr(name, value);
-  return made;
-}
-
-export function write(parent: Group, x: number, y: number, text: string, look: Look = {}): void {
-  add(parent, "text", { x, y, fill: INK, ...look }).text(text);
-}
-
-/** A line through `points`, with a gap wherever one is not finite. */
-export function trace(parent: Group, points: Pair[], stroke: string, look: Look = {}): void {
-  const finite = ([x, y]: Pair): boolean => Number.isFinite(x + y);
-  const d = line().defined(finite).digits(1)(points) ?? "";
-  add(parent, "path", { d, fill: "none", stroke, "stroke-linejoin": "round", ...look });
-}
-
-export function dot(parent: Group, [cx, cy]: Pair, r: number, look: Look): void {
-  if (Number.isFinite(cx + cy)) add(parent, "circle", { cx, cy, r, ...look });
-}
-
-export function markBest(parent: Group, [x, y]: Pair): void {
-  const d = `M${x} ${y - 6}l6 6-6 6-6-6z`;
-  add(parent, "path", { d, fill: YELLOW, stroke: AMBER, "stroke-width": 1.6 });
 }

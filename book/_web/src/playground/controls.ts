@@ -1,6 +1,6 @@
 // A control for each of the playground's settings.
 
-import { make } from "../dom";
+import { make, setText } from "../dom";
 import type { Setting, Settings } from "./state";
 
 export class Control {
@@ -48,7 +48,7 @@ export class Control {
     const text = String(settings[this.name]);
     this.element.hidden = !this.applies(settings);
     if (this.input.value !== text) this.input.value = text;
-    this.value.textContent = this.input.type === "range" ? text : "";
+    setText(this.value, this.input.type === "range" ? text : "");
   }
 }
 

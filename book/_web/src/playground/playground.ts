@@ -1,6 +1,6 @@
 // The playground: one state, which the controls change, and the address and the figure follow.
 
-import { box, button, make, reason } from "../dom";
+import { box, button, make, reason, setText } from "../dom";
 import { type FigureData, frameAt, type Limits, type Packed, type Point } from "../figure/data";
 import { Figure } from "../figure/figure";
 import { save } from "../figure/save";
@@ -136,8 +136,9 @@ export class Playground {
     history.pushState(null, "", toLink(state, this.rules));
   }
 
-  private edited(points: Point[]): void {
-    if (points.length <= this.rules.mostPoints) this.change({ points });
+  private edited(points?: Point[]): void {
+    if (!points) this.refit();
+    else if (points.length <= this.rules.mostPoints) this.change({ points });
     else this.notice.textContent = `There can be at most ${this.rules.mostPoints} points.`;
   }
 
@@ -172,7 +173,11 @@ export class Playground {
       [this.pinFitter, this.state.pin],
     ] as const;
     for (const [fitter, experiment] of jobs) {
-      const asked = experiment && request(experiment);
+      let asked = experiment && request(experiment);
+      // Under the hand, the frames that the slider is not at would only slow the fit down.
+      if (fitter === this.fitter && this.editor.dragging) {
+        asked = { ...asked, only: this.state.at === undefined ? [] : [this.state.at] };
+      }
       if (asked) fitter.want(asked, JSON.stringify(asked) === opening ? this.opening : undefined);
     }
     this.draw();
@@ -185,6 +190,7 @@ export class Playground {
     const scene = { title: "Fit", names, limits, classes, points: points ?? this.played.points };
     const kept = pin && this.pinFitter.current && this.pinned?.figure;
     const pinned = kept ? { fit: kept.fit, frame: frameAt(kept, pin.at) } : undefined;
+    this.editor.show(scene);
     this.figure.show({
       scene,
       data,
@@ -198,9 +204,11 @@ export class Playground {
     for (const control of this.controls) control.show(settings);
     this.truth[1].checked = Boolean(truth);
     this.weights[1].checked = Boolean(weights);
-    this.pinButton.textContent = pin ? "Unpin" : "Pin this fit";
-    this.pinWords.textContent =
-      kept && pinned ? `Pinned, in grey dashes: ${kept.readouts[pinned.frame]}` : "";
+    setText(this.pinButton, pin ? "Unpin" : "Pin this fit");
+    setText(
+      this.pinWords,
+      kept && pinned ? `Pinned, in grey dashes: ${kept.readouts[pinned.frame]}` : "",
+    );
     const lines = problem ? [problem] : (notes ?? []);
     if (this.notes.textContent !== lines.join("")) {
       this.notes.replaceChildren(

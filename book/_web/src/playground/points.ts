@@ -1,9 +1,10 @@
 // Moving, adding and removing points, by mouse, by touch and by keyboard.
 
 import { pointer } from "d3-selection";
-import { box, button } from "../dom";
+import { box, button, setText } from "../dom";
 import type { Pair, Point, Scene } from "../figure/data";
 import type { FitPanel } from "../figure/fit";
+import type { Look } from "../figure/marks";
 
 const ARROWS: Record<string, Pair> = {
   ArrowLeft: [-1, 0],
@@ -16,6 +17,7 @@ const REACH = 16; // pixels from a point at which a finger still takes hold of i
 export class PointEditor {
   private scene?: Scene;
   private chosen = 0;
+  dragging = false;
   private pressed = false;
   private held?: Pair; // from the pointer to the point that it is dragging
   private readonly side = button("", () => this.flip(2));
@@ -32,47 +34,45 @@ export class PointEditor {
 
   constructor(
     private readonly panel: FitPanel,
-    private readonly onEdit: (points: Point[]) => void,
+    private readonly onChange: (points?: Point[]) => void,
   ) {
     panel.svg.attr("role", "group").classed("lab-editable", true);
     panel.svg.on("pointerdown", (event: PointerEvent) => this.grab(event));
     panel.svg.on("pointermove", (event: PointerEvent) => this.drag(event));
-    panel.svg.on("pointercancel", () => {
-      this.held = undefined;
-      this.pressed = false;
-    });
+    panel.svg.on("pointercancel", () => this.letGo());
     panel.svg.on("pointerup", (event: PointerEvent) => this.release(event));
     // A finger on a point drags it. Anywhere else it scrolls the page.
     panel.svg.on("touchstart", (event: Event) => this.held && event.preventDefault(), {
       passive: false,
     });
-    panel.onDrawn = (scene) => this.show(scene);
-    panel.marks.on("keydown", (event: KeyboardEvent) => this.press(event));
-    panel.marks.on("focusin", (event: FocusEvent) => {
-      this.chosen = Number((event.target as SVGElement).dataset.point);
-      if (this.scene) this.show(this.scene);
+    panel.handle = (point, row) => this.handle(point, row);
+    panel.element.addEventListener("keydown", (event) => this.press(event));
+    // Not on the SVG itself, which a focus listener would make a stop for Tab.
+    panel.element.addEventListener("focusin", (event) => {
+      this.choose(Number((event.target as SVGElement).dataset.point));
     });
   }
 
-  private show(scene: Scene): void {
+  /** Call this before the panel draws the scene. */
+  show(scene: Scene): void {
     this.scene = scene;
     this.chosen = Math.max(0, Math.min(this.chosen, scene.points.length - 1));
-    const marks = this.panel.marks.selectChildren<SVGGElement, Point>("g");
-    marks
-      .attr("data-point", (_, row) => row)
-      .attr("role", "button")
-      .attr("tabindex", (_, row) => (row === this.chosen ? 0 : -1))
-      .attr("aria-describedby", "lab-keys")
-      .attr("aria-label", ([across, up, validates, label], row) => {
-        const place = `at ${across.toFixed(2)}, ${up.toFixed(2)}`;
-        const kind = scene.classes.length ? ` of class ${label}` : "";
-        return `${validates ? "Validation" : "Training"} point ${row}${kind}, ${place}`;
-      });
-    marks.selectAll("circle").data([0]).join("circle").attr("r", 10).attr("fill", "none");
     const point = scene.points.at(this.chosen);
-    this.side.textContent = point?.[2] ? "To training" : "To validation";
+    setText(this.side, point?.[2] ? "To training" : "To validation");
     this.side.disabled = this.label.disabled = this.remover.disabled = !point;
     this.label.hidden = !scene.classes.length;
+  }
+
+  private handle([across, up, validates, label]: Point, row: number): Look {
+    const kind = this.scene?.classes.length ? ` of class ${label}` : "";
+    const place = `at ${across.toFixed(2)}, ${up.toFixed(2)}`;
+    return {
+      "data-point": row,
+      role: "button",
+      tabindex: row === this.chosen ? 0 : -1,
+      "aria-describedby": "lab-keys",
+      "aria-label": `${validates ? "Validation" : "Training"} point ${row}${kind}, ${place}`,
+    };
   }
 
   private get points(): Point[] {
@@ -107,6 +107,7 @@ export class PointEditor {
   private drag(event: PointerEvent): void {
     if (!this.held) return;
     const [x, y] = this.under(event);
+    this.dragging = true;
     this.moveTo([x + this.held[0], y + this.held[1]]);
   }
 
@@ -114,8 +115,13 @@ export class PointEditor {
     const place = this.under(event);
     const inside = this.scene?.limits.every(([low, high], k) => low < place[k] && place[k] < high);
     if (!this.held && this.pressed && inside) this.add(place);
+    this.letGo();
+  }
+
+  private letGo(): void {
     this.held = undefined;
-    this.pressed = false;
+    this.pressed = this.dragging = false;
+    this.onChange();
   }
 
   private press(event: KeyboardEvent): void {
@@ -141,8 +147,8 @@ export class PointEditor {
   private choose(row: number, focus = false): void {
     this.chosen = (row + this.points.length) % this.points.length || 0;
     this.panel.svg.classed("lab-touched", true);
-    if (this.scene) this.show(this.scene);
-    const mark = this.panel.marks.select<SVGGElement>(`[data-point="${this.chosen}"]`).node();
+    this.onChange();
+    const mark = this.panel.marks.element.children[this.chosen] as SVGGElement | undefined;
     if (focus) mark?.focus({ preventScroll: true });
   }
 
@@ -178,6 +184,6 @@ export class PointEditor {
   /** Four decimals are finer than a pixel, and keep a link short. */
   private edit(points: Point[]): void {
     this.panel.svg.classed("lab-touched", true);
-    this.onEdit(points.map((point) => point.map((value) => Number(value.toFixed(4))) as Point));
+    this.onChange(points.map((point) => point.map((value) => Number(value.toFixed(4))) as Point));
   }
 }

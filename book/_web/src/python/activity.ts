@@ -1,6 +1,6 @@
 // The line that shows while Python is at work: what it is doing, how far it is, and "Stop".
 
-import { box, button, make } from "../dom";
+import { box, button, make, setText } from "../dom";
 import { stop } from "./client";
 
 export class Activity {
@@ -19,7 +19,7 @@ export class Activity {
 
   readonly waiting = (words: string, share?: number): void => {
     this.element.hidden = false;
-    if (this.words.textContent !== words) this.words.textContent = words;
+    setText(this.words, words);
     if (share === undefined) this.bar.removeAttribute("value");
     else this.bar.value = share;
   };

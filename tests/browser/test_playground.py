@@ -1,0 +1,93 @@
+"""The Python behind the playground, run here in CPython."""
+
+import base64
+import json
+
+import numpy as np
+import pytest
+
+import mlrefined_regcv as rc
+from mlrefined_regcv.browser.figures import figure
+from mlrefined_regcv.browser.playground import play
+from mlrefined_regcv.browser.settings import SETTINGS
+from mlrefined_regcv.browser.shapes import SHAPES, draw
+from tests.helpers import ROOT
+from tests.plots.test_panels import SWEEPS
+
+pytestmark = pytest.mark.filterwarnings("ignore::mlrefined_regcv.SweepWarning")
+
+
+def unpacked(packed):
+    return np.frombuffer(base64.b64decode(packed["bytes"]), "<f4").reshape(packed["shape"])
+
+
+def each_choice():
+    """Every setting at each of its choices or ends, where that setting applies."""
+    for name, setting in SETTINGS.items():
+        needed = {other: values[0] for other, values in setting.when.items()}
+        for value in setting.choices or setting.span[:2]:
+            yield {"values": 12, "steps": "20"} | needed | {name: value}
+
+
+@pytest.mark.parametrize("chosen", each_choice(), ids=lambda chosen: str(list(chosen.items())[-1]))
+def test_the_code_prints_the_readout(chosen, capsys):
+    reply = json.loads(json.dumps(play(chosen), allow_nan=False))
+    exec(reply["code"], {})
+    assert (
+        capsys.readouterr().out.splitlines()[-1]
+        == reply["figure"]["readouts"][reply["figure"]["best"]]
+    )
+
+
+def test_the_frames_hold_the_sweeps_own_numbers():
+    reply = play({"method": "l1"})
+    exec(reply["code"], names := {})
+    sweep, drawn = names["sweep"], reply["figure"]
+    x = np.linspace(*drawn["fit"]["span"][0], 240)
+    assert unpacked(drawn["fit"]["values"])[50] == pytest.approx(sweep.predict(x, 50), abs=1e-5)
+    assert unpacked(drawn["weights"])[50] == pytest.approx(sweep.weights(50))
+    assert drawn["frames"]["validation"] == sweep.validation_error.tolist()
+    assert [p[:2] for p in reply["points"] if p[2]] == np.c_[sweep.data.x, sweep.data.y][
+        sweep.data.validation_rows
+    ].tolist()
+
+
+@pytest.mark.parametrize("kind", SWEEPS)
+def test_any_sweep_can_be_sent_to_a_page(kind):
+    drawn = json.loads(json.dumps(figure(SWEEPS[kind][0]()), allow_nan=False))
+    assert len(drawn["readouts"]) == drawn["fit"]["values"]["shape"][0] > drawn["best"]
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_without_noise_the_points_follow_the_truth(name):
+    x, y = draw(name, 50, 0, 1)
+    truth = SHAPES[name].truth(x)
+    assert y == pytest.approx(1 * (truth > 0) if SHAPES[name].classes else truth, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    "chosen, points, problem",
+    [
+        ({}, [], "Too few points"),
+        ({}, [[0, 0, 0, 0], [1, 1, 0, 0]], "Too few points"),
+        ({"data": "rings"}, [[0, 0, 0, 0], [1, 1, 0, 0], [0, 1, 1, 1]], "each class"),
+        ({"model": "network", "method": "l1"}, None, "needs scipy"),
+    ],
+)
+def test_what_cannot_be_fitted_says_why_and_keeps_its_points(chosen, points, problem):
+    reply = play(chosen, points)
+    assert problem in reply["problem"] and (points is None or reply["points"] == points)
+
+
+@pytest.mark.parametrize(
+    "chosen", [{"degree": 99}, {"optimizer": "np"}, {"code": "1"}, {"seed": 0.5}]
+)
+def test_only_known_settings_get_through(chosen):
+    with pytest.raises(ValueError, match="cannot be|no setting"):
+        play(chosen)
+
+
+def test_the_page_has_the_books_colours():
+    palette = (ROOT / "book/_web/src/figure/palette.ts").read_text()
+    for name in "BLUE", "AMBER", "RED", "GREEN", "GREY":
+        assert f'{name} = "{getattr(rc.plots, name)}"' in palette

@@ -1,0 +1,70 @@
+"""The main journeys again, in a stock Firefox, which Playwright cannot drive."""
+
+import shutil
+
+import pytest
+from marionette_driver import Wait
+from marionette_driver.keys import Keys
+from marionette_driver.marionette import Marionette
+
+from tests.site.test_cells import RIGHT, TV
+from tests.site.test_playground import OPENING, printed_by
+
+CELL = '[data-exercise="total-variation"]'
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
+        pytest.skip("no firefox on PATH: install it, such as by `apt-get install firefox-esr`")
+    folder = tmp_path_factory.mktemp("firefox")
+    driver = Marionette(bin=program, headless=True, workspace=folder, gecko_log=str(folder / "log"))
+    driver.start_session()
+    driver.set_window_rect(width=1280, height=1000)
+    yield driver
+    driver.cleanup()
+
+
+def text(firefox, selector):
+    return firefox.find_element("css selector", selector).get_property("textContent")
+
+
+def until(firefox, condition):
+    Wait(firefox, timeout=180).until(lambda _: condition())
+
+
+def finish(firefox):
+    until(firefox, lambda: not firefox.find_elements("css selector", ".lab-activity:not([hidden])"))
+
+
+def check(firefox, code):
+    editor = firefox.find_element("css selector", f"{CELL} [role=textbox]")
+    editor.send_keys(Keys.CONTROL, "a")
+    firefox.execute_script("document.execCommand('insertText', false, arguments[0])", [code])
+    firefox.find_element("css selector", f"{CELL} .lab-primary").click()
+
+
+def test_drag_a_point_and_follow_the_link(firefox, served):
+    firefox.navigate(f"{served}/book/playground.html")
+    point = firefox.find_element("css selector", '[data-point="3"]')
+    mouse = firefox.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
+    mouse.pointer_move(0, 0, origin=point).pointer_down()
+    mouse.pointer_move(10, 50, duration=200, origin="pointer").pointer_up().perform()
+    finish(firefox)
+    before = text(firefox, "[data-readout]")
+    assert before == printed_by(text(firefox, "[data-code]"))[0] != OPENING
+    firefox.refresh()
+    finish(firefox)
+    assert text(firefox, "[data-readout]") == before
+
+
+def test_stop_a_loop_and_solve_an_exercise(firefox, served):
+    firefox.navigate(f"{served}/book/practice/regularizers.html")
+    check(firefox, TV.format("print('going')\n    while True: pass"))
+    until(firefox, lambda: "going" in text(firefox, f"{CELL} .lab-output"))
+    firefox.find_element("css selector", f"{CELL} .lab-activity button").click()
+    check(firefox, RIGHT)
+    finish(firefox)
+    assert text(firefox, f"{CELL} [role=status]").startswith("Correct")
+    firefox.refresh()
+    assert text(firefox, ".lab-solved") == "total-variation ✓"

@@ -1,0 +1,245 @@
+"""The playground in a real browser, with the real Python."""
+
+import contextlib
+import io
+import re
+import subprocess
+import warnings
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.browsing import Visitor, drag, finish, press
+from tests.helpers import CHAPTERS, SITE
+
+OPENING = "λ = 0.01789 · training error 0.03891 · validation error 0.044"
+
+
+@pytest.fixture(scope="module")
+def shared(browser, served):
+    """One page for many tests, as Python takes seconds to start."""
+    visitor = Visitor(browser)
+    yield visitor(f"{served}/book/playground.html")
+    visitor.close()
+    assert visitor.problems == []
+
+
+@pytest.fixture
+def page(shared):
+    return follow(shared, "#v=1")
+
+
+def follow(page, link):
+    page.evaluate(
+        """link => location.hash == link || new Promise((done) => {
+            addEventListener("hashchange", () => setTimeout(done), { once: true });
+            location.hash = link;
+        })""",
+        link,
+    )
+    finish(page)
+    return page
+
+
+def readout(page):
+    return page.locator("[data-readout]").inner_text()
+
+
+def printed_by(code):
+    """The last line that `code` prints in CPython, and its variables."""
+    with contextlib.redirect_stdout(io.StringIO()) as out, warnings.catch_warnings(action="ignore"):
+        exec(code, names := {})
+    return out.getvalue().splitlines()[-1], names
+
+
+def in_cpython(page):
+    return printed_by(page.locator("[data-code]").text_content())
+
+
+def picture(page):
+    shape = "p => p.getAttribute('d') + p.parentNode.getAttribute('transform')"
+    return readout(page), page.locator(".lab-stage path").evaluate_all(f"all => all.map({shape})")
+
+
+def test_a_drag_refits_and_the_link_restores_everything(page, visit):
+    assert readout(page) == OPENING
+    press(page, "Pin this fit")
+    drag(page, 3, 15, 70)
+    assert readout(page) == in_cpython(page)[0] != OPENING
+    page.get_by_label("Show the truth").check()
+    page.get_by_label("Show the weights").check()
+    page.get_by_role("slider", name="λ", exact=True).press("ArrowRight")
+    assert readout(page) == in_cpython(page)[0]
+    other = visit(page.url)
+    finish(other)
+    assert picture(other) == picture(page) and OPENING in other.locator(".lab-figure").inner_text()
+
+
+def test_the_marks_stand_where_the_numbers_say(page):
+    names = in_cpython(page)[1]
+    sweep, marks = names["sweep"], page.locator("[data-point]")
+    places = [re.findall(r"[-\d.]+", m.get_attribute("transform")) for m in marks.all()]
+    left, top = np.array(places, dtype=float).T
+    across, up = np.polyfit(left, names["x"], 1), np.polyfit(top, names["y"], 1)
+    assert np.polyval(up, top) == pytest.approx(names["y"]) and up[0] < 0 < across[0]
+    yellow = [
+        k for k, m in enumerate(marks.locator("path").all()) if m.get_attribute("fill") == "#ffcb3d"
+    ]
+    assert yellow == sweep.data.validation_rows.tolist()
+
+    def line(selector):
+        d = page.locator(f"{selector}").first.get_attribute("d")
+        return np.array(re.findall(r"-?[\d.]+", d), dtype=float).reshape(-1, 2).T
+
+    left, top = line('.lab-fit [stroke="#d62839"]')[:, 20:220]
+    assert np.polyval(up, top) == pytest.approx(sweep.predict(np.polyval(across, left)), abs=0.02)
+    for colour, errors in ("#1c64b8", sweep.train_error), ("#b87800", sweep.validation_error):
+        heights = line(f'.lab-errors [clip-path] [stroke="{colour}"]')[1]
+        assert np.corrcoef(heights, np.log(errors))[0, 1] == pytest.approx(-1, abs=1e-4)
+
+
+def test_every_question_and_every_chapters_link_gives_cpythons_numbers(page):
+    links = page.locator("a[data-question]").evaluate_all("all => all.map(a => a.hash)")
+    for name in CHAPTERS:
+        found = re.findall(r'playground\.html(#v=[^"]*)', (SITE / f"{name}.html").read_text())
+        links += [link.replace("&amp;", "&") for link in found]
+    assert len(set(links)) >= 12
+    for link in dict.fromkeys(links):
+        follow(page, link)
+        numbers = [
+            re.findall(r"\d[\d.e+-]*", text) for text in (readout(page), in_cpython(page)[0])
+        ]
+        assert list(map(float, numbers[0])) == pytest.approx(list(map(float, numbers[1])), rel=1e-3)
+
+
+def test_points_by_keyboard_alone(page):
+    page.get_by_label("Method").focus()
+    page.keyboard.press("Tab")
+    seen = {readout(page)}
+    for key in "ArrowUp", "n", "Shift+ArrowRight", "Enter", "Delete":
+        page.keyboard.press(key)
+        finish(page)
+        seen.add(readout(page))
+        expect(page.locator("[data-point]:focus")).to_have_count(1)
+    assert len(seen) == 5 and page.locator("[data-point]").count() == 20
+    assert "playground.html" in page.url and readout(page) == in_cpython(page)[0]
+
+
+def test_by_touch_on_a_phone(visit, served):
+    page = visit(f"{served}/book/playground.html", width=390, has_touch=True, is_mobile=True)
+    box, touch = page.locator('[data-point="4"]').bounding_box(), page.context.new_cdp_session(page)
+    for kind, down in ("touchStart", 0), ("touchMove", 25), ("touchMove", 50), ("touchEnd", None):
+        fingers = [] if down is None else [{"x": box["x"] + 10, "y": box["y"] + 10 + down}]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    finish(page)
+    assert page.locator('[data-point="4"]').bounding_box()["y"] == pytest.approx(
+        box["y"] + 50, abs=2
+    )
+    assert page.evaluate("scrollY") == 0 and readout(page) != OPENING
+    page.locator(".lab-fit").tap(position={"x": 300, "y": 50})
+    page.get_by_role("button", name="To validation").tap()
+    finish(page)
+    assert 21 in in_cpython(page)[1]["data"].validation_rows
+
+
+def test_a_slow_fit_shows_that_it_works_and_ends_on_the_newest_request(page):
+    page.get_by_label("Method").select_option("stopping")
+    page.get_by_label("Model", exact=True).select_option("network")
+    expect(page.get_by_role("button", name="Stop")).to_be_visible()
+    for units in "40", "50", "7":
+        page.get_by_label("Units").fill(units)
+    finish(page)
+    assert (
+        in_cpython(page)[1]["sweep"].weights().size == 14 and readout(page) == in_cpython(page)[0]
+    )
+
+
+@pytest.mark.parametrize(
+    "link, words",
+    [
+        ("#v=1&degree=900", "from 1 to 15"),
+        ("#v=1&model=<b>print(1)</b>", "no such choice"),
+        ("#v=1&model=constructor", "no such choice"),
+        ("#v=1&code=1", "does not know"),
+        ("#v=2", "newer"),
+        ("#v=1&points=0,0,0,0;0.5,", "cut short"),
+        ("#v=1&points=1e999,0,0,0", "from -100 to 100"),
+        ("#v=1&points=" + ";".join(["0,0,0,0"] * 301), "more than 300 points"),
+        ("#v=1&seed=" + "0" * 40_000, "longer than"),
+        ("#%E0%A4", "damaged"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_a_bad_link_is_named_and_nothing_is_lost(page, link, words):
+    before = picture(follow(page, "#v=1&degree=4"))
+    expect(follow(page, link).locator(".lab-note[role=alert]").first).to_contain_text(words)
+    assert picture(page) == before
+
+
+def test_too_few_points_and_divergence_are_said_in_place(page):
+    follow(page, "#v=1&points=0.1,0,0,0;0.9,1,1,0")
+    expect(page.locator("#lab-playground")).to_contain_text("Too few points")
+    press(page, "Add a point")
+    assert readout(page) == in_cpython(page)[0] and page.locator("[data-point]").count() == 3
+    follow(page, "#v=1&method=stopping&optimizer=GradientDescent&steplength=1")
+    expect(page.locator("#lab-playground")).to_contain_text("The run diverged")
+
+
+def test_back_brings_back_points_that_a_new_draw_replaced(page):
+    drag(page, 2, 0, 40)
+    before = picture(page)
+    press(page, "New points")
+    assert picture(page) != before
+    page.go_back()
+    expect(page.locator("[data-readout]")).to_have_text(before[0])
+
+
+def test_the_saved_svg_looks_like_the_png_outside_a_browser(page, tmp_path):
+    for kind in "SVG", "PNG":
+        with page.expect_download() as download:
+            press(page, f"Save {kind}")
+        assert download.value.suggested_filename == f"playground-lambda-0.01789.{kind.lower()}"
+        download.value.save_as(tmp_path / f"a.{kind.lower()}")
+    assert OPENING in (tmp_path / "a.svg").read_text()
+    subprocess.run(["rsvg-convert", "a.svg", "-o", "b.png"], cwd=tmp_path, check=True)
+    ours, theirs = (
+        np.array(Image.open(tmp_path / name).convert("RGB").resize((200, 120), Image.BOX), float)
+        for name in ("a.png", "b.png")
+    )
+    assert np.corrcoef(ours.ravel(), theirs.ravel())[0, 1] > 0.95
+
+
+def test_python_comes_only_when_asked_survives_a_failed_download_and_is_kept(browser, served):
+    context, asked = browser.new_context(), []
+    context.on("request", lambda request: asked.append(request.url))
+    page = context.new_page()
+    for name in "regularizers", "practice/beyond", "playground":
+        page.goto(f"{served}/book/{name}.html")
+    page.get_by_role("slider", name="λ", exact=True).press("End")
+    assert readout(page).startswith("λ = 1e-07")
+
+    def python():
+        return [url for url in asked if re.search(r"\.(wasm|zip)$", url)]
+
+    assert python() == []
+    context.route("**/*.wasm", lambda route: route.fulfill(body="cut short"))
+    drag(page, 3, 0, 40)
+    expect(page.locator(".lab-status").first).to_contain_text("could not be downloaded")
+    context.unroute("**/*.wasm")
+    press(page, "Try again")
+    before = readout(page)
+    assert before == in_cpython(page)[0] and len(in_cpython(page)[1]["x"]) == 21
+    asked.clear()
+    page.reload()
+    finish(page)
+    assert readout(page) == before and python() == []
+    context.close()
+
+
+def test_from_disk_it_opens_and_says_what_to_run(visit):
+    page = visit(SITE / "book/playground.html")
+    assert readout(page) == OPENING
+    press(page, "New points")
+    expect(page.locator(".lab-status").first).to_contain_text("make serve")
