@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable
 
 import numpy as np
+import tables
 from cases import CASES, SCALING, Case
 from page import report_page
 from repaint import report_repaint
@@ -51,8 +52,9 @@ def main() -> None:
         + "|---" * 6
         + "|"
     )
-    for make in CASES:
-        compare(make())
+    for make in [*CASES, *tables.CASES]:
+        if case := make():
+            compare(case)
     print("\n| Work | 5,000 → 50,000 rows | 50,000 → 500,000 rows |\n|---|---|---|")
     for name, make_work in SCALING.items():
         works = [make_work(rows) for rows in (5_000, 50_000, 500_000)]

@@ -4,13 +4,14 @@ import sys as _sys
 from importlib import import_module as _import
 from typing import TYPE_CHECKING
 
+from . import tables as _tables
 from .bagging import Bag, bag
 from .data import Split, split
 from .datasets import noisy_rings, noisy_sinusoid
 from .engine import checks as _checks
 from .engine import stored as _stored
 from .engine.checks import SweepWarning
-from .folds import KFoldSweep, k_fold
+from .folds import KFoldSweep, k_fold, k_fold_stopping
 from .losses import LeastAbsolute, LeastSquares, Softmax, misclassification
 from .networks import Autoencoder, Network
 from .optimizers import Adam, GradientDescent, Newton, RMSprop
@@ -18,12 +19,13 @@ from .path import regularization_path
 from .regularizers import L1, L2, TotalVariation
 from .stopping import early_stopping, restarts
 from .sweep import Sweep
+from .tables import load_csv
+from .trained import Trained
 from .units import Bumps, Linear, Polynomial, Sines, Stumps
 
 if TYPE_CHECKING:
     from . import plots
     from .exercises import check
-    from .tables import load_csv
     from .widgets.controls import Live, live
     from .widgets.explore import explore
     from .widgets.player import Player
@@ -31,8 +33,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "noisy_sinusoid", "noisy_rings", "load_csv", "split", "Split",
-    "early_stopping", "regularization_path", "Sweep", "SweepWarning",
-    "restarts", "bag", "Bag", "k_fold", "KFoldSweep",
+    "early_stopping", "regularization_path", "Sweep", "Trained", "SweepWarning",
+    "restarts", "bag", "Bag", "k_fold", "k_fold_stopping", "KFoldSweep",
     "Linear", "Polynomial", "Sines", "Stumps", "Bumps", "Network", "Autoencoder",
     "LeastSquares", "LeastAbsolute", "Softmax", "misclassification",
     "L2", "L1", "TotalVariation",
@@ -41,9 +43,8 @@ __all__ = [
     "check",
 ]  # fmt: skip
 
-# These bring in matplotlib, ipywidgets or pandas, so they are loaded on first use.
+# These bring in matplotlib or ipywidgets, or are large, so they are loaded on first use.
 _ON_DEMAND = {
-    "load_csv": "tables",
     "check": "exercises",
     "explore": "widgets.explore",
     "Player": "widgets.player",
@@ -53,7 +54,7 @@ _ON_DEMAND = {
 }
 
 # Pickles and programs from version 1.0 know these modules by their old names.
-_MOVED = {"problem": _stored, "own_model": _stored, "checks": _checks}
+_MOVED = {"problem": _stored, "own_model": _stored, "checks": _checks, "csv_files": _tables}
 _sys.modules.update({f"{__name__}.{old}": module for old, module in _MOVED.items()})
 
 

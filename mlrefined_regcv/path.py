@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from .data import Split
 from .engine import checks, doubts
 from .engine.fitted import Fitted, rescore_winner
+from .engine.grids import grid_for
 from .engine.method import Penalizing
 from .engine.penalty import Penalty
 from .engine.problem import Part, pose
@@ -34,7 +35,7 @@ def follow(task: Task, lambdas: Array, parts: list[Part], progress: bool) -> lis
 def regularization_path(
     model: Model,
     data: Split,
-    lambdas: ArrayLike,
+    lambdas: ArrayLike | None = None,
     *,
     regularizer: Regularizer = DEFAULT_REGULARIZER,
     penalize_bias: bool = False,
@@ -52,7 +53,8 @@ def regularization_path(
     Args:
         model: A model with more capacity than the data needs.
         data: Made by `split`.
-        lambdas: The values of λ, none negative, in any order.
+        lambdas: The values of λ, none negative, in any order. By default they are made from the
+            training rows, from very large to very small.
         regularizer: `L2()`, `L1()`, `TotalVariation()`, or any autograd function of the weights.
         penalize_bias: Let the regularizer see the biases too, after the weights. Rarely wise.
         max_steps: The most iterations that an iterative solver may spend from one start.
@@ -68,9 +70,9 @@ def regularization_path(
     >>> int(np.count_nonzero(path.weights()))
     0
     """
-    grid = checks.lambda_grid(lambdas)
     problem = pose(model, data, loss, metric, standardize)
     task = Task(problem, Penalty(regularizer, penalize_bias), max_steps, seed)
+    grid = grid_for(problem, task.penalty) if lambdas is None else checks.lambda_grid(lambdas)
 
     parts = [problem.train, problem.validation]
     thetas, converged, train_error, validation_error = follow(task, grid, parts, progress)
@@ -78,7 +80,7 @@ def regularization_path(
 
     settings = grid[: len(thetas)]
     converged, found = doubts.about_minima(problem, settings, thetas[-1], converged)
-    found += doubts.about_choice(grid, validation_error)
+    found += doubts.about_choice(grid, validation_error, is_ours=lambdas is None)
     method = Penalizing(f"Regularization path with {task.penalty.name}", task.penalty)
     fitted = Fitted(problem, method, dict(enumerate(thetas)))
     return doubts.announced(

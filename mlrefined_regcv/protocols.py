@@ -3,11 +3,11 @@
 Nothing needs to inherit from these. The built-in parts meet them just as your own would.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
 Cost: TypeAlias = Callable[[Array], float]
@@ -74,3 +74,13 @@ class Optimizer(Protocol):
 
         With mini-batches, `cost` is the loss on another batch at every step.
         """
+
+
+class Splitter(Protocol):
+    """A way to make folds, such as any of scikit-learn's."""
+
+    def split(self, x: Any, y: Any = None, groups: Any = None, /) -> Iterable[tuple[Array, Array]]:
+        """Each fold's training rows and validation rows."""
+
+
+Folds: TypeAlias = int | Splitter | Iterable[tuple[ArrayLike, ArrayLike]]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from .data import Split
-from .engine import checks
+from .engine import checks, doubts
 from .engine.problem import Problem, pose
 from .engine.progress import until_interrupted, with_progress
 from .engine.runs import Plan, Stack, as_sweeps, stacks
@@ -19,7 +19,7 @@ DEFAULT_OPTIMIZER, DEFAULT_LOSS = Adam(0.03), LeastSquares()
 def descend(stack: Stack, plan: Plan) -> None:
     """The whole method. `stack` is one run, or several that take their steps side by side."""
     cost, theta, going = stack.cost, stack.start, list(stack.runs)
-    optimizer_steps = stack.checked(plan.optimizer.iterate(cost, theta))
+    optimizer_steps = stack.checked(stack.optimizer.iterate(cost, theta))
 
     for step in with_progress(range(plan.steps + 1), plan.steps + 1, " steps", plan.progress):
         # Step, on all the training rows or on the next mini-batch.
@@ -102,7 +102,8 @@ def early_stopping(
     100
     """
     plan = Plan(optimizer, steps, patience, batch_size, measure_every, snapshot_megabytes, progress)
-    return make_runs(pose(model, data, loss, metric, standardize), plan, [seed])[0]
+    [run] = make_runs(pose(model, data, loss, metric, standardize), plan, [seed])
+    return doubts.announced(run)
 
 
 def restarts(
@@ -134,4 +135,5 @@ def restarts(
     plan = Plan(optimizer, steps, patience, batch_size, measure_every, snapshot_megabytes, progress)
     first = checks.whole_number("seed", seed, least=0)
     seeds = range(first, first + checks.whole_number("count", count))
-    return make_runs(pose(model, data, loss, metric, standardize), plan, seeds)
+    runs = make_runs(pose(model, data, loss, metric, standardize), plan, seeds)
+    return [doubts.announced(run) for run in runs]

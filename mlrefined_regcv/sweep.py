@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from .data import Split
 from .engine import checks, stored
 from .engine.fitted import Fitted, lowest
-from .engine.outputs import per_class
-from .losses import probabilities
 from .protocols import Array, Regularizer
+from .trained import Trained
 
 
 class Sweep:
@@ -81,15 +79,25 @@ class Sweep:
         """The λ or the step with the lowest validation error."""
         return self.settings[self.best_index].item()
 
-    def predict(self, x: ArrayLike, index: int | None = None) -> Array:
-        """Predictions for raw inputs: numbers, or labels as they were given."""
-        return self.fitted.problem.predictor.outputs.predictions(self._scores(x, index))
+    def best(self) -> Trained:
+        """The best model alone. It predicts and pickles, and holds no row of data."""
+        return self._model(None)
 
-    def probabilities(self, x: ArrayLike, index: int | None = None) -> Array:
+    def predict(self, x: Any, index: int | None = None) -> Array:
+        """Predictions for raw inputs: numbers, or labels as they were given."""
+        return self._model(index).predict(x)
+
+    def probabilities(self, x: Any, index: int | None = None) -> Array:
         """A classifier's probabilities: one row per point, one column for each of `classes`."""
-        if self.classes is None:
-            raise ValueError("Only a classifier has probabilities. Fit with loss=rc.Softmax().")
-        return probabilities(per_class(self._scores(x, index)))
+        return self._model(index).probabilities(x)
+
+    def coefficients(self, index: int | None = None) -> dict[str, Any]:
+        """A linear model's slopes by name, in the data's own units. See `Trained.coefficients`."""
+        return self._model(index).coefficients()
+
+    def intercept(self, index: int | None = None) -> float | Array:
+        """With `coefficients`, this makes a linear model's prediction."""
+        return self._model(index).intercept()
 
     def weights(self, index: int | None = None) -> Array:
         """The non-bias weights: a vector, or (units, outputs) for fixed units with several."""
@@ -107,9 +115,9 @@ class Sweep:
         problem = self.fitted.problem
         return problem.error(self._theta(index), problem.part(self.data.test_rows))
 
-    def _scores(self, x: ArrayLike, index: int | None) -> Array:
-        predictor = self.fitted.problem.predictor
-        return predictor.form.scores(self._theta(index), predictor.features(x))
+    def _model(self, index: int | None) -> Trained:
+        label = self.fitted.method.label(self.settings[position(self, index)])
+        return Trained(self.fitted.problem.predictor, self._theta(index), label)
 
     def _theta(self, index: int | None) -> Array:
         return self.fitted.theta(position(self, index))

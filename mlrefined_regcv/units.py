@@ -3,7 +3,6 @@
 Only the outer weights are tuned, so every built-in cost on these models is convex.
 """
 
-import itertools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -51,6 +50,11 @@ class Polynomial:
         return math.comb(n_inputs + self.degree, n_inputs) - 1
 
     def place_units(self, x_train: Array) -> Callable[[Array], Array]:
+        if self.degree * math.log10(np.abs(x_train).max() or 1) > 155:  # its square is infinite
+            raise ValueError(
+                f"The units of {self!r} overflow on these inputs. "
+                "Use a smaller model, and check x for outliers."
+            )
         return partial(powers, self.degree)
 
 
@@ -120,11 +124,14 @@ class Bumps(_Counted):
 
 
 def powers(degree: int, x: Array) -> Array:
-    products: dict[tuple[int, ...], Array] = {(): np.ones(len(x))}
-    for order in range(1, degree + 1):
-        for factors in itertools.combinations_with_replacement(range(x.shape[1]), order):
-            products[factors] = products[factors[:-1]] * x[:, factors[-1]]
-    return np.array(list(products.values())[1:]).T
+    """Each product of one order is a product of the order below, times one more input."""
+    units, newest = [], [(0, np.ones(len(x)))]  # the last input in each product, and the product
+    for _ in range(degree):
+        newest = [
+            (k, product * x[:, k]) for last, product in newest for k in range(last, x.shape[1])
+        ]
+        units += [product for _, product in newest]
+    return np.array(units).T
 
 
 def waves(frequencies: int, x: Array) -> Array:

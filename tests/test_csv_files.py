@@ -76,14 +76,71 @@ def test_labels_that_differ_only_in_case_are_pointed_out():
 @pytest.mark.parametrize(
     "text, place",
     [
-        ("dog,NA\ncat,1\ncat,2", "row 1, column 2"),
-        ("kind,size\n\ndog,NA\ncat,1\ncat,2", "row 3, column 2"),
+        ("dog,NA\ncat,1\ncat,2", "could be names or data"),
         ("kind,size\ncat,1\n\ndog,big\ncat,2\ncat,3", "row 4, column 2"),
     ],
 )
 def test_a_labelled_point_with_a_bad_cell_is_not_taken_for_the_header(text, place):
     with pytest.raises(ValueError, match=place):
         load(text, target=0)
+
+
+MESSY = "kind,size,ripe,day,y\nfig,1.5,T,2024-01-02,3\n,NA,F,2024-01-03,?\nred plum,2,T,,4\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        MESSY,
+        "Fruit, by kind\n\n" + MESSY.replace(",", ";").replace("1.5", "1,5"),
+        MESSY.replace(",", "\t").replace("\n", "\n\n"),
+        MESSY.replace(",T,", ",true,").replace(",F,", ",FALSE,"),
+        "kind\tsize ripe day y\nfig 1.5 T 2024-01-02\t3\nNA NA F 2024-01-03\t?\n"
+        '"red plum" 2 T NA\t4',
+    ],
+)
+def test_words_gaps_booleans_and_dates_come_through(text):
+    x, y = load(text, drop="DAY")
+    assert x.fillna(-1).to_dict("list") == {
+        "kind": ["fig", -1, "red plum"], "size": [1.5, -1, 2], "ripe": [True, False, True],
+    }  # fmt: skip
+    assert y.fillna(-1).tolist() == [3, -1, 4] and load(text)[0]["day"][0] == "2024-01-02"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",rain,sun,Yield\n0,1.5,2,3.25\n1,-4,5e1,6\n2,7,8.5,9\n",
+        '"","rain","sun","Yield"\n"1",1.5,2,3.25\n"2",-4,50,6\n"5",7,8.5,9\n',
+        '"rain" "sun" "Yield"\n"one" 1.5 2 3.25\n"two" -4 50 6\n"six" 7 8.5 9\n',
+    ],
+    ids=["to_csv", "write.csv", "write.table"],
+)
+def test_a_saved_index_is_left_out(text):
+    with pytest.warns(rc.SweepWarning, match="saved index"):
+        x, y = load(text)
+    assert (list(x), x.to_numpy().tolist(), y.tolist()) == (["rain", "sun"], X, Y)
+
+
+@pytest.mark.parametrize("separator", [" ", ",", "\t"])
+def test_what_numpy_saves(separator, tmp_path):
+    names = ["rain", "sun", "Yield"]
+    np.savetxt(tmp_path / "a", np.c_[X, Y], delimiter=separator, header=separator.join(names))
+    x, y = rc.load_csv(tmp_path / "a")
+    assert ([*x, y.name], x.to_numpy().tolist(), y.tolist()) == (names, X, Y)
+
+
+@pytest.mark.parametrize(
+    "head", ["", "Mushrooms\n", "cap,gill,edible\n", "Mushrooms\n\ncap,gill,edible\n"]
+)
+def test_a_table_of_words_alone_loses_no_row(head):
+    x, y = load(head + "red,wide,no\n\nred,thin,yes\npale,thin,no\n")
+    assert y.tolist() == ["no", "yes", "no"] and (y.name == "edible") == ("cap" in head)
+
+
+def test_a_row_of_totals_is_left_out():
+    with pytest.warns(rc.SweepWarning, match="row, 5, says 'Total'"):
+        assert load(CLEAN + "Total,60.5,18.25")[1].tolist() == Y
 
 
 def test_sodium_is_a_name():
@@ -122,23 +179,16 @@ def test_whatever_pandas_writes_comes_back_exactly(seed, columns, marks, header)
         ("\n,,\n", "empty"),
         ("a,b\n", "empty below"),
         ("a\n1\n2\n", "only one column"),
-        ("T\n\na,b\n1,2\n\n,3\n4,5", r"row 6, column 1 \('a'\) is empty, a missing value"),
-        ("a,b\n1,2\n3\n4,5", r"row 3, column 2 \('b'\) is empty"),
-        ("a,b\nNA,NA\n1,2\n3,4", r"row 2, column 1 \('a'\) is 'NA', a missing"),
-        ("a,b\n1,cat\n2,N/A\n3,dog", "row 3, column 2.*missing"),
-        (",2,3\n4,5,6\n7,8,9", "row 1, column 1 is empty"),
-        ("NA,NA\n4,5\n7,8", "row 1, column 1 is 'NA'"),
-        ("1\n4,5\n7,8", "row 1, column 2 is empty"),
         ("a,b\n1,2\n1o,3\n4,5", r"row 3, column 1 \('a'\) is '1o', which is not a number"),
+        ("a b\n1 2\n3\n4 5", "row 3, column 2.*no telling"),
+        ("a,b\n$5,2\n$7,3\n$9,4", "row 2, column 1.*no unit"),
+        ("a,b\n5,2\nT,3\n9,4", "row 3, column 1.*not a number"),
+        (",a,b\n0.5,1,2\n1.5,3,4", "no name for column 1"),
         ("a,b\n1,2\ninf,3", "row 3, column 1.*not a number"),
         ("a,b\n1,2\n1e999,3", "row 3, column 1.*too large"),
         ("a,b\n1,2\n2,3\n3,four", "row 4, column 2.*'four'"),
         ("a,b\n1,cat\n2,dog\n3,4", "row 4, column 2.*among word labels"),
-        ("kind,b\ncat,1\ndog,2", "target='kind'"),
         ("a,b\nkg,m\n1,2\n3,4", "row 2, column 1.*header must be one row"),
-        (",a,b\n0,1,2\n1,3,4", "no name for column 1.*unnamed index"),
-        ("Unnamed: 0,a,b\n0,1,2\n1,3,4", "unnamed index"),
-        ("a,b\n0,1,2\n1,3,4", "unnamed index"),
         ("a,b\n1,2\n1,3,4\n5,6", "column 3, which has a value in row 3"),
         ("a,a,b\n1,2,3", "More than one column is named 'a'"),
         ("1,x,3\n4,5,6\n7,8,9", "Row 1.*header=True"),

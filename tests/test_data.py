@@ -43,7 +43,7 @@ def test_nothing_global_and_no_input_is_touched():
     assert np.array_equal(np.random.get_state()[1], state)
 
 
-def test_pandas_rows_go_by_position_and_columns_by_name():
+def test_pandas_rows_are_numbered_by_position_and_columns_by_name():
     table = pd.DataFrame({"a": X, "b": np.sin(X)}, index=X[::-1])
     data = rc.split(table, pd.Series(2 * X, index=X[::-1], name="t"), validation=[0])
     path = rc.regularization_path(rc.Linear(), data, [0])

@@ -41,6 +41,8 @@ def foreign_private_names(source):
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             own.add(node.name)
+        elif isinstance(node, ast.AnnAssign):  # a dataclass's field
+            own.add(ast.unparse(node.target))
         elif isinstance(node, ast.Attribute):
             is_defined = isinstance(node.ctx, ast.Store) and ast.unparse(node.value) == "self"
             (own if is_defined else used).add(node.attr)

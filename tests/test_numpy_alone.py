@@ -35,6 +35,8 @@ assert bags()["bag"].predict([0.5]) and rc.check("total-variation", lambda w: 0)
 for module in pkgutil.iter_modules(views.__path__):
     importlib.import_module(f"{views.__name__}.{module.name}")
 assert len(views.dials.dial(WORK["folds"]()).notches) == 4
+table = rc.split({"kind": list("abab") * 3, "size": [1, None, 3] * 4}, range(12))
+assert len(rc.k_fold(rc.Linear(), table).coefficients()) == 3
 attempt("plots", lambda: rc.plots)
 attempt("live", lambda: rc.live)
 """

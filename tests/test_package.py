@@ -26,6 +26,7 @@ def signature(name, thing):
     if not callable(thing) or thing in (
         rc.Split,
         rc.Sweep,
+        rc.Trained,
         rc.KFoldSweep,
         rc.Bag,
         rc.Live,

@@ -88,7 +88,7 @@ def test_an_interrupt_returns_the_run_so_far():
 
 @any_best
 def test_interrupted_restarts_say_how_many_were_never_begun(toy):
-    metric = interrupting(rc.LeastSquares(), at_call=2 * 2 * 11 + 7)
+    metric = interrupting(rc.LeastSquares(), at_call=2 + 2 * 2 * 11 + 7)
     with pytest.warns(rc.SweepWarning):
         runs = rc.restarts(rc.Network(), toy, 50, optimizer=PlainDescent(), steps=10, metric=metric)
     assert [len(run) for run in runs] == [11, 11, 3]

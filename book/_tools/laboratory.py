@@ -13,7 +13,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from web import TARGET
 
-from mlrefined_regcv.browser import needs, playground, settings
+from mlrefined_regcv.browser import needs, playground, settings, uploads
 
 PLAYGROUND = "book/playground"
 
@@ -40,6 +40,8 @@ def fill_playground(page: nodes.document) -> None:
         "version": settings.VERSION,
         "mostPoints": settings.MOST_POINTS,
         "farthest": settings.FARTHEST,
+        "largestFile": uploads.LARGEST_FILE,
+        "fits": {name: label for name, (label, *_) in uploads.FITS.items()},
         "settings": {
             name: asdict(each) for name, each in settings.SETTINGS.items()
         },

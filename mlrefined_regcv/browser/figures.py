@@ -69,7 +69,7 @@ def _fit(sweep: Sweep, kind: str, shown: Array, limits: fits.Limits | None) -> d
     if kind == "confusion":
         counts = [classes.confusion(sweep, index) for index in shown]
         names, limits = ("predicted", "actual"), ((0, len(labels)), (len(labels), 0))
-        title = f"{classes.judged_rows(sweep)[0]} points"
+        title = f"{classes.judged_part(sweep)} points"
         return found | {"title": title, "names": names, "limits": limits, "values": packed(counts)}
     if kind == "predictions":
         view = fits.Predictions(sweep)

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 
 import mlrefined_regcv as rc
 
-from . import playground
+from . import playground, uploads
 from .cells import Session
 
 SESSION = Session()
@@ -21,5 +22,9 @@ def answer(request: str, show: Callable[[str], None]) -> str:
     """`show` is given a cell's text as soon as it is printed."""
     fields = json.loads(request)
     kind = fields.pop("kind")
-    reply = SESSION.run(show=show, **fields) if kind == "cell" else playground.play(**fields)
-    return json.dumps(reply, allow_nan=False)
+    doors: dict[str, Callable[..., object]] = {
+        "cell": partial(SESSION.run, show=show),
+        "playground": playground.play,
+        "file": uploads.fit_file,
+    }
+    return json.dumps(doors[kind](**fields), allow_nan=False)

@@ -53,7 +53,8 @@ class Recipe:
             setting = "step {sweep.settings[k]}"
         return "\n".join(
             [
-                "import numpy as np\n\nimport mlrefined_regcv as rc\n",
+                "import numpy as np\n\n" * ("lambdas" in self.options)
+                + "import mlrefined_regcv as rc\n",
                 data,
                 f"sweep = rc.{self.method.__name__}(",
                 *(f"    {argument}," for argument in arguments),

@@ -7,6 +7,7 @@ import warnings
 from collections import abc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,8 @@ def whole_number(name: str, value: Any, least: int = 1) -> int:
         raise TypeError(f"{name} must be a whole number, but is {value!r}.")
     if int(value) < least:
         raise ValueError(f"{name} must be at least {least}, but is {value}.")
+    if int(value) > 10**18:
+        raise ValueError(f"{name} is over 10¹⁸, which is far too large.")
     return int(value)
 
 
@@ -105,8 +108,9 @@ def numbers_in(name: str, values: ArrayLike) -> Array:
     """`values` as finite floats; else an error that names the first bad row."""
     if np.ma.is_masked(values):
         raise ValueError(f"{name} has masked entries. Remove those rows or fill them in.")
+    require_dense(name, values)
     try:
-        array = np.asarray(values)
+        array = in_seconds(np.asarray(values))
     except ValueError:
         raise ValueError(f"{name} has rows of different lengths. Make them equal.") from None
     if array.ndim == 0 and array.dtype.kind not in "biuf":
@@ -114,13 +118,38 @@ def numbers_in(name: str, values: ArrayLike) -> Array:
     array = np.atleast_1d(array)
     if array.dtype.kind not in "biuf":
         for place, value in np.ndenumerate(array):
-            if not isinstance(value, numbers.Real | np.bool_):
+            if not isinstance(value, numbers.Real | Decimal | np.bool_):
                 raise ValueError(f"{name} must hold numbers, but {_at(place)} is {str(value)!r}.")
     array = array.astype(float, copy=False)
     if not np.isfinite(array).all():
         place = tuple(np.argwhere(~np.isfinite(array))[0])
         raise ValueError(f"{name} is {array[place]} at {_at(place)}. Remove it or fill it in.")
     return array
+
+
+def require_dense(name: str, values: object) -> None:
+    if type(values).__module__.startswith("scipy.sparse"):
+        raise TypeError(f"{name} is a sparse matrix, and this package is dense: use .toarray().")
+
+
+def in_seconds(array: Array) -> Array:
+    """Durations as seconds, whatever unit they were counted in. Other arrays as they are."""
+    return array / np.timedelta64(1, "s") if array.dtype.kind == "m" else array
+
+
+def is_gap(value: object) -> bool:
+    """None, or whatever does not plainly equal itself: NaN, NaT and pandas' NA."""
+    same = value == value
+    return value is None or not (isinstance(same, bool | np.bool_) and same)
+
+
+def one_row_per_point(x: Array, n_inputs: int) -> Array:
+    x = x[:, None] if x.ndim == 1 and n_inputs == 1 else x
+    if x.shape[1:] != (n_inputs,) or len(x) == 0:
+        raise ValueError(
+            f"x has shape {x.shape}, but the model needs (points, {n_inputs}): one row per point."
+        )
+    return x
 
 
 def _at(place: tuple[int, ...]) -> str:

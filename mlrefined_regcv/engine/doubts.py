@@ -78,7 +78,7 @@ def about_minima(
     return converged, found
 
 
-def about_choice(grid: Array, validation: Array) -> list[str]:
+def about_choice(grid: Array, validation: Array, is_ours: bool) -> list[str]:
     """`validation` is shorter than `grid` if the work was interrupted."""
     found = about_interrupt(len(validation), len(grid), "values of λ")
     best = grid[lowest(validation)]
@@ -86,7 +86,12 @@ def about_choice(grid: Array, validation: Array) -> list[str]:
         found.append("Some validation errors are not finite. Check loss, metric and regularizer.")
     if len(validation) < len(grid) or grid[0] == grid[-1]:
         return found
-    if best == grid[0]:
+    if is_ours:  # a grid that was made from the data is already as wide as is of any use
+        if best == grid[0]:
+            found.append("No model beats the simplest: the inputs may say nothing about y.")
+        elif best == grid[-1] and validation[-1] < 0.99 * validation[-len(grid) // 10]:
+            found.append("The validation error is lowest with no penalty: nothing is overfitted.")
+    elif best == grid[0]:
         found.append(
             f"The validation error is lowest at the largest λ, {best:.4g}. "
             "Extend the grid to larger values."

@@ -10,7 +10,7 @@ import numpy as np
 from ..protocols import Array
 
 
-def snapshot_indices(measurements: int, room: int) -> Container[int]:
+def snapshot_indices(measurements: int, room: int, also: int) -> Container[int]:
     """Which measurements keep their weights.
 
     A fit changes fastest early on, so if there is not room for all they are spaced by ratio. Two
@@ -18,7 +18,7 @@ def snapshot_indices(measurements: int, room: int) -> Container[int]:
     """
     if measurements <= room:
         return range(measurements)
-    return set((np.geomspace(1, measurements, max(room - 2, 1)).astype(int) - 1).tolist())
+    return {also, *(np.geomspace(1, measurements, max(room - 2, 1)).astype(int) - 1).tolist()}
 
 
 Snapshot: TypeAlias = tuple[int, Array]  # a measurement's index, and the weights there

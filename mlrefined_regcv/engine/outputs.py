@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data import Split, distinct
+from ..data import Split
 from ..losses import Softmax
 from ..protocols import Array, Loss
+from .dealing import distinct
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,7 @@ def learn_outputs(data: Split, loss: Loss) -> Outputs:
     if len(classes) < 2:
         raise ValueError(
             f"y has one class, '{classes[0]}', in the training rows. "
-            "Softmax needs two or more; try split(..., stratify=True)."
+            "Softmax needs two or more. If other rows have more, try split(..., stratify=True)."
         )
     _check_labels(data.y_validation, classes)
     return Outputs(1 if len(classes) == 2 else len(classes), classes)

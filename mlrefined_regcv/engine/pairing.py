@@ -1,9 +1,13 @@
 """Whether a model, some data, a loss and a metric make sense together."""
 
+import warnings
+
+import numpy as np
+
 from ..data import Split, require_split
 from ..losses import Softmax, misclassification
 from ..networks import Autoencoder
-from ..protocols import FixedUnits, Loss, Metric, Model, PlacedUnits, TunedUnits
+from ..protocols import Array, FixedUnits, Loss, Metric, Model, PlacedUnits, TunedUnits
 from . import checks
 
 
@@ -20,8 +24,26 @@ def check_pairing(model: Model, data: Split, loss: Loss, metric: Metric | None) 
         raise ValueError("metric=misclassification needs labels: add loss=rc.Softmax().")
     if not classifies and data.y.dtype == object:
         try:
-            checks.numbers_in("y", data.y)
+            gaps = np.vectorize(checks.is_gap)(data.y)
+            checks.numbers_in("y", np.where(gaps, 0, data.y))
         except ValueError as error:
             raise ValueError(f"{error} For labels, use loss=rc.Softmax().") from None
     if isinstance(model, Autoencoder) and data.y.size != data.x.size:
         raise ValueError("An Autoencoder's targets are its inputs: make data with rc.split(x).")
+
+
+def check_direction(metric: Metric, y: Array, classes: Array | None) -> None:
+    """A perfect prediction shows which way any metric runs."""
+    if classes is None:  # the same values, the largest in the place of the smallest
+        y = y.astype(float)
+        worst = np.take_along_axis(np.sort(y, axis=0)[::-1], y.argsort(axis=0).argsort(axis=0), 0)
+    else:
+        worst = np.roll(classes, 1)[(y[:, None] == classes).argmax(axis=1)]
+    with warnings.catch_warnings(action="ignore"):
+        perfect, poor = metric(y, y.copy()), metric(y, worst)
+    checks.one_number("metric", lambda: perfect)
+    if perfect > poor:
+        raise ValueError(
+            f"metric must be an error, with lower being better. It gives {perfect:.3g} for a "
+            f"perfect prediction and {poor:.3g} for a poor one. Use 1 − metric, or its negative."
+        )

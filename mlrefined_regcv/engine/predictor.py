@@ -1,13 +1,14 @@
 """From raw inputs to scores: all that was learnt from the training rows, and none of the rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..data import column_names
 from ..protocols import Array, Model
+from ..tables.coding import Coding
+from ..tables.table import is_table
 from . import checks
 from .forms import Form, check_size
 from .outputs import Outputs
@@ -16,7 +17,7 @@ from .scaling import Scaling
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
-    """Inputs are scaled, then put through any fixed `units`, and then through the `form`."""
+    """A table is coded. Inputs are then scaled, put through any `units`, and through the `form`."""
 
     model: Model
     n_inputs: int
@@ -25,24 +26,31 @@ class Predictor:
     units: Callable[[Array], Array] | None
     form: Form
     outputs: Outputs
+    coding: Coding | None = None
 
-    def features(self, x: ArrayLike) -> Array:
+    @property
+    def coded_names(self) -> Sequence[str]:
+        """The inputs' names, with one for each level of a word."""
+        if self.input_names is None and not (self.coding and self.coding.levels):
+            return [f"x{k}" for k in range(self.n_inputs)]
+        return self.coding.unit_names if self.coding else self.input_names or ()
+
+    def features(self, x: Any) -> Array:
         """A user's raw inputs, checked, and made into what the form takes."""
-        inputs, wanted = checks.numbers_in("x", x), self.n_inputs
-        if inputs.ndim == 1 and wanted == 1:
-            inputs = inputs[:, None]
-        if inputs.shape[1:] != (wanted,) or len(inputs) == 0:
-            raise ValueError(
-                f"x has shape {inputs.shape}, but the model needs (points, {wanted}): "
-                "one row per point."
-            )
-        names, known = column_names(x), self.input_names
-        if hasattr(x, "columns") and names and known and names != known:
-            if sorted(names) != sorted(known):
-                raise ValueError(f"x has columns {names}, but the model was fitted to {known}.")
-            inputs = inputs[:, [names.index(name) for name in known]]
+        inputs = self._coded(x)
         check_size(self.model, self.form, len(inputs))
         return self.expanded(self.scaled(inputs))
+
+    def _coded(self, x: Any) -> Array:
+        coding = self.coding
+        if coding and not self.input_names and is_table(x):
+            x = np.asarray(x, dtype=object)
+        checks.require_dense("x", x)
+        # A plain array of numbers is taken as it is, so a NaN in one is refused.
+        if coding and (is_table(x) or _holds_objects(x)):
+            return coding.new_rows(x)
+        inputs = checks.one_row_per_point(checks.numbers_in("x", x), self.n_inputs)
+        return coding.new_rows(inputs) if coding and coding.levels else inputs
 
     def scaled(self, x: Array) -> Array:
         return x if self.scaling is None else self.scaling.apply(x)
@@ -59,3 +67,10 @@ class Predictor:
                 "Use a smaller model, and check x for outliers."
             )
         return units
+
+
+def _holds_objects(x: Any) -> bool:
+    try:
+        return np.asarray(x).dtype.kind in "OU"
+    except ValueError:  # rows of different lengths, which the check for numbers will report
+        return False

@@ -10,14 +10,16 @@ from ..data import Split
 from ..losses import LeastAbsolute, LeastSquares, MeanLoss, Softmax
 from ..networks import Layers
 from ..protocols import Array, Loss, Metric, Model
+from ..tables.coding import Coding, learn_coding
 from . import checks
 from .backprop import mean_losses
 from .condensed import condensed
 from .forms import Form, form_of
 from .outputs import learn_outputs
-from .pairing import check_pairing
+from .pairing import check_direction, check_pairing
 from .predictor import Predictor
 from .scaling import learn_scaling
+from .yardstick import ORDINARY, Yardstick
 
 BUILT_IN = LeastSquares, LeastAbsolute, Softmax  # not their subclasses, which may differ
 
@@ -38,6 +40,7 @@ class Problem:
     data: Split
     loss: Loss
     metric: Metric | None
+    yardstick: Yardstick | None = None
 
     @property
     def form(self) -> Form:
@@ -72,14 +75,41 @@ class Problem:
 
     def part(self, rows: Array) -> Part:
         predictor, y = self.predictor, self.data.y[rows]
-        x = predictor.scaled(self.data.x[rows].reshape(-1, predictor.n_inputs))
+        x = predictor.scaled(_coded(self.data, predictor.coding, rows))
         return Part(predictor.expanded(x), predictor.outputs.targets(y), y)
+
+    @property
+    def flat_scores(self) -> Array:
+        """The best constant for a regression, and even chances for a classifier, at every row."""
+        centre, targets = (
+            np.median if isinstance(self.loss, LeastAbsolute) else np.mean,
+            self.train.targets,
+        )
+        level = centre(targets, axis=0) * (self.predictor.outputs.classes is None)
+        return np.broadcast_to(level, targets.shape)
+
+    @property
+    def flat_loss(self) -> float:
+        """How much loss there is to save. 1 if there is none."""
+        loss = float(self.loss(self.train.targets, self.flat_scores))
+        return loss if 0 < loss < np.inf else 1.0
+
+    @property
+    def target_deviation(self) -> float:
+        """1 for a classifier, or for a constant."""
+        if self.predictor.outputs.classes is not None:
+            return 1.0
+        with np.errstate(over="ignore", invalid="ignore"):
+            deviation = float(np.sqrt(self.train.targets.var(axis=0).mean()))
+        return deviation if 0 < deviation < np.inf else 1.0
 
     def start(self, seed: int) -> Array:
         """Starting parameters. A regression starts at the best constant, whatever y's level."""
-        centre = np.median if isinstance(self.loss, LeastAbsolute) else np.mean
-        level = centre(self.train.targets, axis=0) * (self.predictor.outputs.classes is None)
-        return self.form.start(checks.random_state(seed), level)
+        level, rng = self.flat_scores[0], checks.random_state(seed)
+        if self.yardstick is None:
+            return self.form.start(rng, level)
+        stretch = self.yardstick.stretch
+        return self.form.start(rng, level / stretch[-1]) * stretch
 
     def scores(self, theta: Array, part: Part) -> Array:
         return self.form.scores(theta, part.features)
@@ -112,14 +142,30 @@ def pose(
 ) -> Problem:
     """Learn from the training rows whatever comes before any weight is tuned."""
     check_pairing(model, data, loss, metric)
-    outputs, x, y = learn_outputs(data, loss), data.x_train.reshape(-1, data.n_inputs), data.y_train
+    outputs, y = learn_outputs(data, loss), data.y_train
+    if metric is not None:
+        check_direction(metric, y, outputs.classes)
+    table, refuses = data.table, data.missing == "refuse"
+    coding = None if table is None else learn_coding(table, data.train_rows, refuses)
+    x = _coded(data, coding, data.train_rows)
     scaling = learn_scaling(x) if standardize else None
     x = x if scaling is None else scaling.apply(x)
     form, units = form_of(model, x, outputs.count, len(data.x))
-    predictor = Predictor(model, data.n_inputs, data.input_names, scaling, units, form, outputs)
+    names = data.input_names
+    predictor = Predictor(model, data.n_inputs, names, scaling, units, form, outputs, coding)
 
     problem = Problem(predictor, data, loss, metric)
     train = problem.train = Part(predictor.expanded(x), outputs.targets(y), y)
     if not problem.by_hand:
         checks.one_number("loss", loss, train.targets, problem.scores(problem.start(0), train))
+    if isinstance(form, Layers) and not ORDINARY[0] <= problem.target_deviation <= ORDINARY[1]:
+        stretch, (_, weights, bias) = np.ones(form.size), form.places[-1]
+        stretch[weights] = stretch[bias] = problem.target_deviation
+        problem.yardstick = Yardstick(stretch, problem.flat_loss)
     return problem
+
+
+def _coded(data: Split, coding: Coding | None, rows: Array) -> Array:
+    if coding is None or data.table is None:
+        return data.x[rows].reshape(-1, data.n_inputs)
+    return coding.apply(data.table, rows)

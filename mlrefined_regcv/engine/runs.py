@@ -15,6 +15,7 @@ from .forms import footprint
 from .history import History, Run, snapshot_indices
 from .method import Stopping
 from .problem import Problem
+from .yardstick import Stretched
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Plan:
     measure_every: int
     snapshot_megabytes: float
     progress: bool
+    must_keep: int = 0  # a measurement whose weights are stored, however little room there is
 
     def __post_init__(self) -> None:
         checks.instance("optimizer", self.optimizer, "rc.Adam(0.03)", Optimizer)
@@ -49,6 +51,9 @@ class Stack:
         starts, rows = [problem.start(seed) for seed in seeds], len(problem.train.y)
         self.runs = [Run(row, best=(0, start)) for row, start in enumerate(starts)]
         self.cost, self.start = training_cost(problem), self._stacked(starts).copy()
+        self.optimizer: Optimizer = plan.optimizer
+        if problem.yardstick:
+            self.optimizer = Stretched(plan.optimizer, problem.yardstick)
         self.history = History(snapshots)
         self.batches = [_batches(rows, plan.batch_size or rows, seed) for seed in seeds]
 
@@ -75,7 +80,7 @@ def stacks(problem: Problem, plan: Plan, seeds: Sequence[int]) -> Iterator[Stack
     room = int(plan.snapshot_megabytes * 1e6 / (8 * size))
     stored = len(seeds) * size * max(3, min(room, measurements))
     checks.fits_in_memory(f"The snapshots of {len(seeds):,} runs (see snapshot_megabytes)", stored)
-    snapshots = snapshot_indices(measurements, room)
+    snapshots = snapshot_indices(measurements, room, plan.must_keep)
     # These optimizers treat every weight alike, so they can step many runs at once.
     together = problem.by_hand and type(plan.optimizer) in (GradientDescent, RMSprop, Adam)
     most = max(1, 10**6 // footprint(problem.form, len(problem.data.x))) if together else 1
@@ -109,4 +114,4 @@ def as_sweeps(problem: Problem, plan: Plan, begun: list[Stack], planned: int) ->
         if run is runs[-1][0]:
             found += doubts.about_interrupt(len(runs), planned, "runs")
         sweeps.append(Sweep(Fitted(problem, method, thetas), steps, train, validation, None, found))
-    return [doubts.announced(sweep) for sweep in sweeps]
+    return sweeps

@@ -16,10 +16,11 @@ class Scaling(NamedTuple):
 
 
 def learn_scaling(x: Array) -> Scaling:
-    """A constant input is only shifted, to zero."""
+    """A constant input is shifted to zero. One that varies only by rounding is always zero."""
     low, high = x.min(axis=0), x.max(axis=0)
     power = np.frexp(np.maximum(-low, high))[1]
     near_one = np.ldexp(x, -power)  # exact, and its squares neither overflow nor vanish
     mean, deviation = np.ldexp([near_one.mean(axis=0), near_one.std(axis=0)], power)
+    deviation[high / 2 - low / 2 <= 4e-15 * np.maximum(-low, high)] = np.inf
     constant = low == high
     return Scaling(np.where(constant, x[0], mean), np.where(constant, 1.0, deviation))

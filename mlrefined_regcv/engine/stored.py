@@ -4,6 +4,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from ..regularizers import L1, L2, TotalVariation
+from ..tables.coding import learn_coding
+from ..tables.table import Table
 from . import problem
 from .fitted import Fitted
 from .forms import OwnModel
@@ -25,6 +27,10 @@ def upgraded(state: dict[str, Any]) -> dict[str, Any]:
     if "fitted" in state:
         return state
     old, title, pace = state.pop("_problem"), state.pop("_method"), state.pop("_step_size")
+    names, coding = old.data.input_names, None
+    if names:
+        values = old.data.x.reshape(len(old.data.x), -1)
+        coding = learn_coding(Table(names, values, {}), old.data.train_rows, refuses_gaps=False)
     predictor = Predictor(
         old.model,
         old.data.n_inputs,
@@ -33,6 +39,7 @@ def upgraded(state: dict[str, Any]) -> dict[str, Any]:
         old.units,
         old.form,
         Outputs(old.n_outputs, old.classes),
+        coding,
     )
     # The regularizer was stored only as a name in the title, and penalize_bias not at all.
     named = (Penalty(h, False) for h in (L2(), L1(), TotalVariation()) if title.endswith(f" {h}"))

@@ -12,10 +12,8 @@ from ..views import classes as view
 from ..views.fits import input_names, sample
 from . import style
 from .frames import Move, moving
-from .style import AMBER, INK, RED, TEXT, YELLOW
+from .style import AMBER, CLASS_COLORS, INK, RED, TEXT, YELLOW
 
-# Blue, yellow and red are spoken for, so classes have other colours, and a shape each.
-COLORS = ["#7a4fc0", "#14907f", "#59616c", "#cf5fa8", "#8a6240", "#7d9420"]
 SHAPES = "o^sDvP"
 
 
@@ -24,7 +22,7 @@ def boundary(ax: Axes, sweep: Sweep, color: str) -> Move:
     assert classes is not None
     train, validation = sample(data.train_rows), sample(data.validation_rows)
     handles = []
-    for label, shade, shape in zip(classes, COLORS, SHAPES, strict=False):
+    for label, shade, shape in zip(classes, CLASS_COLORS, SHAPES, strict=False):
         x = data.x[train][data.y[train] == label]
         handles += ax.plot(*x.T, shape, color=shade, ms=4, mew=0, zorder=3)
         x = data.x[validation][data.y[validation] == label]
@@ -41,14 +39,14 @@ def boundary(ax: Axes, sweep: Sweep, color: str) -> Move:
         for own, lead in enumerate(regions.leads(index)):
             tracer = contour_generator(regions.xs, regions.ys, lead, fill_type="OuterCode")
             region = Path.make_compound_path(*map(Path, *tracer.filled(0, np.inf)))
-            ax.add_artist(PathPatch(region, fc=to_rgba(COLORS[own], 0.13), ec=color, lw=1.3))
+            ax.add_artist(PathPatch(region, fc=to_rgba(CLASS_COLORS[own], 0.13), ec=color, lw=1.3))
 
     return moving(ax, draw, sweep.best_index)
 
 
 def confusion(ax: Axes, sweep: Sweep) -> Move:
     """Counts of validation points, by true and predicted label. Mistakes are red."""
-    part, classes = view.judged_rows(sweep)[0], sweep.classes
+    part, classes = view.judged_part(sweep), sweep.classes
     assert classes is not None
     count, names = len(classes), [str(label) for label in classes]
     alt = f"{part} points counted by actual and predicted label. Those off the diagonal are wrong."

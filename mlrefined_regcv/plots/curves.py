@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from ..protocols import Array
 from ..sweep import Sweep, describe, require_sweep
 from ..views import scales
-from ..views.weights import weight_table
+from ..views.weights import largest, weight_names, weight_table
 from . import style
 from .frames import Move, moving, setting_axis
 from .marks import BEST
-from .style import AMBER, BLUE, GREY, PALE, RED, TEXT, YELLOW
+from .style import AMBER, BLUE, CLASS_COLORS, GREY, PALE, RED, TEXT, YELLOW
 
 
 def cursor(ax: Axes, at: float, color: str = RED) -> None:
@@ -81,7 +81,7 @@ def errors(ax: Axes, sweep: Sweep) -> Move:
 
 
 def weight_paths(ax: Axes, sweep: Sweep) -> Move:
-    """One curve per weight.
+    """One curve per weight. If the inputs have names, the four largest are labelled.
 
     >>> data = rc.split(*rc.noisy_sinusoid())
     >>> path = rc.regularization_path(rc.Polynomial(9), data, [9, 0.01, 0])
@@ -92,15 +92,22 @@ def weight_paths(ax: Axes, sweep: Sweep) -> Move:
     indices = scales.notches(sweep, 200)
     weights, limits = weight_table(sweep, indices)
     ax.axhline(0, color=PALE, lw=0.8)
-    ax.plot(sweep.settings[indices], weights, color=GREY, lw=0.9, alpha=0.75)
+    lines = ax.plot(sweep.settings[indices], weights, color=GREY, lw=0.9, alpha=0.75)
     alt = f"Each of {weights.shape[1]} weights against {sweep.setting_name}."
     style.name(ax, "Every weight", setting_axis(ax, sweep), "weight", alt=alt)
     ax.set_ylim(limits)
+    if names := weight_names(sweep):
+        named = {lines[k]: style.shortened(names[k]) for k in largest(sweep, 4)}
+        for line, color in zip(named, CLASS_COLORS, strict=False):
+            line.set(color=color, lw=1.5, alpha=1, zorder=3)
+        style.label_curves(ax, named)
     return moving(ax, lambda index: cursor(ax, sweep.settings[index]), sweep.best_index)
 
 
 def weight_bars(ax: Axes, sweep: Sweep) -> Move:
     """One model's weights as bars, in order. A weight of exactly zero is a hollow dot.
+
+    If the inputs have names, up to 20 of the largest weights are labelled.
 
     >>> data = rc.split(*rc.noisy_sinusoid())
     >>> path = rc.regularization_path(rc.Polynomial(9), data, [9, 0.01, 0])
@@ -116,6 +123,12 @@ def weight_bars(ax: Axes, sweep: Sweep) -> Move:
     style.name(ax, "Current weights", "unit, from 0", "weight", alt=alt)
     ax.set(xlim=(-0.8, len(units) - 0.2), ylim=limits)
     ax.locator_params(axis="x", integer=True, nbins=6)
+    if names := weight_names(sweep):
+        labelled: list[int] = []
+        for k in largest(sweep, 20).tolist():
+            if not labelled or (k - labelled[-1]) * style.width_of(ax) / len(units) > TEXT - 2:
+                labelled.append(k)
+        style.upright_ticks(ax, labelled, [style.shortened(names[k]) for k in labelled])
 
     def draw(index: int) -> None:
         now = sweep.weights(index).ravel()

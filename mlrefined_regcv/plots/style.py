@@ -22,6 +22,8 @@ INK = "#22262b"
 PALE = "#d5d9df"
 LIGHT_BLUE = "#9ccbf7"
 YELLOW = "#ffcb3d"
+# Blue, yellow and red are spoken for, so classes have other colours.
+CLASS_COLORS = ["#7a4fc0", "#14907f", "#59616c", "#cf5fa8", "#8a6240", "#7d9420"]
 
 TEXT = 9.5  # points
 WIDTH, HEIGHT = 7.4, 2.85  # inches: the figure's width, and one row's height
@@ -68,6 +70,21 @@ def name(ax: Axes, title: str, x: str = "", y: str = "", *, alt: str) -> None:
     ax.set_xlabel(x, parse_math=False)
     ax.set_ylabel(y, parse_math=False)
     ax.set_label(alt)
+
+
+def shortened(name: str, most: int = 20) -> str:
+    """With its middle cut out, since the two ends tell names apart."""
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
+
+
+def upright_ticks(ax: Axes, ticks: list[int], labels: list[str]) -> None:
+    """Names along the bottom, in place of the axis's label. The Axes gives up room for them."""
+    ax.set_xticks(ticks, labels, rotation=90, parse_math=False, fontsize=TEXT - 2)
+    ax.set_xlabel("")
+    left, bottom, width, height = ax.get_position().bounds
+    room = max(0, 4.4 * max(map(len, labels)) - 28) * ax.figure.dpi / 72 / ax.figure.bbox.height
+    room = min(room, height / 2)
+    ax.set_position((left, bottom + room, width, height - room))
 
 
 def width_of(ax: Axes) -> float:

@@ -7,6 +7,7 @@ from autograd import value_and_grad
 
 from ..engine import checks
 from ..engine.fast_cost import training_cost
+from ..engine.yardstick import Shrunk
 from ..losses import LeastSquares, Softmax
 from ..networks import Layers
 from ..protocols import Array
@@ -17,24 +18,28 @@ from .task import Minima, Task
 
 def solve(task: Task, lambdas: Array) -> Iterator[Minima]:
     problem = task.problem
-    theta = fresh = problem.start(task.seed)
+    # A network's cost and penalty are those that it would have on a target of ordinary size.
+    yardstick = None if problem.has_fixed_units else problem.yardstick
+    stretch, cost = yardstick.stretch if yardstick else 1, training_cost(problem)
+    loss = (Shrunk(cost, yardstick) if yardstick else cost).value_and_gradient
+    theta = fresh = problem.start(task.seed) / stretch
     for lam in lambdas:
-        search = Search(task, lam)
+        search = Search(task, loss, lam)
         # A large λ switches a network's units off, and no gradient switches them on again.
         # So a fresh start competes with the warm one.
         starts = [theta] if problem.has_fixed_units or theta is fresh else [theta, fresh]
         results = [search.minimize(start) for start in starts]
         theta, converged = min(results, key=lambda result: search.objective(result[0])[0])
-        yield Minima(theta[None], np.array([converged]))
+        yield Minima(theta[None] * stretch, np.array([converged]))
 
 
 class Search:
     """The minimization at one λ."""
 
-    def __init__(self, task: Task, lam: float) -> None:
+    def __init__(self, task: Task, loss: Objective, lam: float) -> None:
         problem, penalty = self.problem, self.penalty = task.problem, task.penalty
         self.lam, self.max_steps = lam, task.max_steps
-        self.loss = training_cost(problem).value_and_gradient
+        self.loss = loss
         self.count = problem.form.size if penalty.includes_bias else problem.form.n_weights
         self.kind = type(penalty.regularizer)
         # scipy's L-BFGS-B is quickest, but stalls at any kink in the loss or the model.

@@ -1,27 +1,63 @@
 """From a file to a grid of text cells."""
 
-import io
+import csv
 import os
 import re
+from collections.abc import Iterator
 from contextlib import nullcontext
 from statistics import median
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple, TypeAlias
 
-import pandas as pd
+import numpy as np
 
 from ..engine import checks
+from ..protocols import Array
+from .text import is_number
+
+Source: TypeAlias = str | os.PathLike[str] | BinaryIO
 
 SIZE_LIMIT = 20_000_000  # bytes
-NUMBER = re.compile(r"[-+−]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
-MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "-"}
 
 
-def is_number(cell: str) -> bool:
-    return NUMBER.fullmatch(cell) is not None
+class Cells(NamedTuple):
+    """Text with no spaces around it, and the number that each row and column has in the file."""
+
+    text: Array
+    rows: Array
+    columns: Array
+
+    def below(self, row: int) -> "Cells":
+        return Cells(self.text[row:], self.rows[row:], self.columns)
+
+    def without_blanks(self) -> "Cells":
+        filled = self.text != ""
+        rows, columns = filled.any(axis=1), filled.any(axis=0)
+        return Cells(self.text[rows][:, columns], self.rows[rows], self.columns[columns])
 
 
-def read_cells(path: str | os.PathLike[str] | BinaryIO, encoding: str) -> tuple[pd.DataFrame, str]:
-    """The cells without their spaces, indexed by row and column from 1; and the separator."""
+def read_cells(path: Source, encoding: str) -> tuple[Cells, str]:
+    """The cells, and the separator."""
+    lines = re.split(r"\r\n?|\n", _read_text(path, encoding))
+    filled = [line[:5000] for line in lines if line.strip(',;|" \t')]
+    if not filled:
+        raise ValueError("The file is empty.")
+    separator = _separator(filled[-50:])
+    try:
+        # An open quotation would swallow the last line, which is added here to find that out.
+        *rows, last = _split([*lines, "end"], separator)
+    except csv.Error as error:
+        raise ValueError(f"The file has a quotation mark out of place ({error}).") from None
+    if last != ["end"]:
+        raise ValueError(f"The file has a quotation mark out of place, in row {len(rows) + 1}.")
+    width = max(map(len, rows))
+    checks.fits_in_memory(f"{len(rows):,} rows of {width:,} cells", 8 * len(rows) * width)
+    text = np.full((len(rows), width), "", dtype=object)
+    for at, row in enumerate(rows):
+        text[at, : len(row)] = row
+    return Cells(text, np.arange(1, len(rows) + 1), np.arange(1, width + 1)), separator
+
+
+def _read_text(path: Source, encoding: str) -> str:
     with open(path, "rb") if isinstance(path, str | os.PathLike) else nullcontext(path) as file:
         raw = file.read(SIZE_LIMIT + 1)
     if not isinstance(raw, bytes):
@@ -33,39 +69,34 @@ def read_cells(path: str | os.PathLike[str] | BinaryIO, encoding: str) -> tuple[
         text = raw.decode(encoding).removeprefix("\ufeff")
     except (UnicodeError, LookupError) as error:
         raise ValueError(f"The file is not {encoding} text ({error}). {advice}") from None
-    if "\0" in text:  # pandas would end a cell there
+    if "\0" in text:
         raise ValueError(f"The file is not {encoding} text: it holds zero bytes. {advice}")
+    return text
 
-    lines = re.split(r"\r\n?|\n", text)
-    filled = [line for line in lines if line.strip(',;|" \t')]
-    if not filled:
-        raise ValueError("The file is empty.")
-    separator = _separator(filled[-50:])
-    width = 1 + max(line.count(separator) for line in lines)
-    checks.fits_in_memory(f"{len(lines):,} rows of {width:,} cells", 8 * len(lines) * width)
-    try:
-        cells = pd.read_csv(
-            io.StringIO("\n".join(lines)), sep=separator, header=None, names=range(1, width + 1),
-            index_col=False, dtype=object, na_filter=False, skip_blank_lines=False,
-            skipinitialspace=True,
-        )  # fmt: skip
-    except pd.errors.ParserError as error:
-        raise ValueError(f"The file has a quotation mark out of place ({error}).") from None
-    cells.index += 1
-    return cells.map(str.strip), separator
+
+def _split(lines: list[str], separator: str) -> Iterator[list[str]]:
+    """A space as the separator stands for any run of spaces and tabs."""
+    if separator == " ":
+        lines = [line.replace("\t", " ").strip() for line in lines]
+    rows = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
+    return (list(map(str.strip, row)) for row in rows)
 
 
 def _separator(lines: list[str]) -> str:
-    """The one that splits the lines into the largest share of numbers."""
-    shares: dict[str, float] = {}
+    """The one that leaves the most characters standing in numbers."""
+    digits: dict[str, int] = {}
     for separator in "\t;,| ":
-        rows = [[cell.strip('" \t') for cell in line.split(separator)] for line in lines]
-        if median(map(len, rows)) > 1 and not (separator == " " and shares):
-            cells = [cell for row in rows for cell in row if cell]
-            shares[separator] = sum(map(is_number, cells)) / len(cells)
-    if not shares:
+        rows = [next(_split([line], separator)) for line in lines]
+        found = sum(len(cell) for row in rows for cell in row if is_number(cell))
+        if separator == " " and digits:  # words have spaces too: these must be mixed with tabs
+            is_regular = len(set(map(len, rows[len(rows) // 2 :]))) == 1
+            if set(digits) != {"\t"} or not is_regular or found <= 2 * digits["\t"]:
+                break
+        if median(map(len, rows)) > 1:
+            digits[separator] = found
+    if not digits:
         raise ValueError(
             "The file has only one column. It needs inputs and a target, separated by commas, "
             "semicolons or tabs."
         )
-    return max(shares, key=shares.__getitem__)
+    return max(digits, key=digits.__getitem__)

@@ -33,16 +33,15 @@ class Regions:
         return np.reshape(leads, (-1, len(self.ys), len(self.xs)))
 
 
-def judged_rows(sweep: Sweep) -> tuple[str, Array]:
+def judged_part(sweep: Sweep) -> str:
     """The validation rows; or, as folds leave none, the training rows."""
-    data = sweep.data
-    if len(data.validation_rows):
-        return "Validation", data.validation_rows
-    return "Training", data.train_rows
+    return "Validation" if len(sweep.data.validation_rows) else "Training"
 
 
 def confusion(sweep: Sweep, index: int) -> Array:
     """Counts of the judged rows, with a row for each actual label and a column for each guess."""
-    rows, data = judged_rows(sweep)[1], sweep.data
-    actual = (data.y[rows, None] == sweep.classes).astype(int)
-    return actual.T @ (sweep.predict(data.x[rows], index)[:, None] == sweep.classes)
+    problem = sweep.fitted.problem
+    part = problem.validation if len(sweep.data.validation_rows) else problem.train
+    scores = per_class(problem.scores(sweep.fitted.theta(position(sweep, index)), part))
+    actual = (part.y[:, None] == sweep.classes).astype(int)
+    return actual.T @ (scores.argmax(axis=1)[:, None] == np.arange(scores.shape[1]))

@@ -19,13 +19,14 @@ MOST_CLASSES = 6  # that colours and shapes can tell apart
 def picture(sweep: Sweep) -> Literal["boundary", "confusion", "decoded", "curve", "predictions"]:
     """The kind of picture that suits the data."""
     data, predictor = sweep.data, sweep.fitted.problem.predictor
+    inputs = 0 if data.x.dtype == object else data.n_inputs  # words and gaps have no axis
     if sweep.classes is not None:
-        flat = data.n_inputs == 2 and len(sweep.classes) <= MOST_CLASSES
+        flat = inputs == 2 and len(sweep.classes) <= MOST_CLASSES
         return "boundary" if flat else "confusion"
     model, has_layers = predictor.model, isinstance(predictor.form, Layers)
     if isinstance(model, Autoencoder) and has_layers and (data.n_inputs, model.code) == (2, 1):
         return "decoded"
-    return "curve" if data.n_inputs == 1 and data.y.ndim == 1 else "predictions"
+    return "curve" if inputs == 1 and data.y.ndim == 1 else "predictions"
 
 
 def sample(rows: Array, most: int = 500) -> Array:
@@ -75,10 +76,14 @@ class Predictions:
 
     def __init__(self, sweep: Sweep) -> None:
         data = sweep.data
-        self.sweep, self.rows = sweep, shown_rows(data, max(1, 150 // data.y[0].size))
-        self.actual = [data.y[rows].astype(float).ravel() for rows in self.rows]
+        shown = shown_rows(data, max(1, 150 // np.size(data.y[0])))
+        self.sweep, self.parts = sweep, [sweep.fitted.problem.part(rows) for rows in shown]
+        self.actual = [part.targets.ravel() for part in self.parts]
         self.limits = padded(np.concatenate(self.actual), 0.1, 0.1)
 
     def predicted(self, index: int) -> list[Array]:
-        each = (self.sweep.predict(self.sweep.data.x[rows], index) for rows in self.rows)
-        return [values.clip(*self.limits).ravel() for values in each]
+        fitted = self.sweep.fitted
+        theta = fitted.theta(position(self.sweep, index))
+        return [
+            fitted.problem.scores(theta, part).clip(*self.limits).ravel() for part in self.parts
+        ]

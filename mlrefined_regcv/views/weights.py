@@ -1,10 +1,15 @@
 """The weights along a sweep."""
 
+from collections import Counter
+from itertools import combinations_with_replacement
+
 import numpy as np
 
 from ..protocols import Array
 from ..sweep import Sweep
+from ..units import Bumps, Linear, Polynomial, Sines, Stumps
 from .scales import padded
+from .ticks import SUPERSCRIPTS
 
 
 def weight_table(sweep: Sweep, indices: Array) -> tuple[Array, tuple[float, float]]:
@@ -13,3 +18,31 @@ def weight_table(sweep: Sweep, indices: Array) -> tuple[Array, tuple[float, floa
     weights = np.array([sweep.fitted.theta(k)[:count] for k in indices])
     reach = 2.5 * np.abs(sweep.weights()).max() or np.inf
     return weights, padded(np.append(weights.clip(-reach, reach), 0), 0.08, 0.16)
+
+
+def weight_names(sweep: Sweep) -> list[str] | None:
+    """A name for each weight, if the inputs have names and the model's units can take them."""
+    predictor = sweep.fitted.problem.predictor
+    model, names = predictor.model, list(predictor.coded_names)
+    if predictor.input_names is None:
+        return None
+    if isinstance(model, Polynomial):
+        orders = range(1, model.degree + 1)
+        products = (Counter(p) for n in orders for p in combinations_with_replacement(names, n))
+        names = [" × ".join(_power(*factor) for factor in each.items()) for each in products]
+    elif isinstance(model, Sines | Stumps | Bumps):
+        names = [f"{name} {k + 1}" for name in names for k in range(model.count_units(1))]
+    elif not isinstance(model, Linear):
+        return None
+    outputs = predictor.outputs
+    labels = range(outputs.count) if outputs.classes is None else outputs.classes
+    return names if outputs.count == 1 else [f"{n}: {label}" for n in names for label in labels]
+
+
+def _power(name: str, power: int) -> str:
+    return name + str(power).translate(SUPERSCRIPTS) * (power > 1)
+
+
+def largest(sweep: Sweep, count: int) -> Array:
+    """Which weights are the best model's largest, in their own order."""
+    return np.sort(np.argsort(-np.abs(sweep.weights().ravel()), kind="stable")[:count])

@@ -2,6 +2,7 @@
 
 from .. import plots
 from ..sweep import Sweep, require_sweep
+from ..views.fits import picture
 from .player import Player
 from .slider import Slider
 
@@ -24,6 +25,6 @@ def explore(sweep: Sweep, *, label: str = "", caption: str | None = None) -> Pla
     require_sweep(sweep)
     figure, (left, right) = plots.panels(2)
     moves = [plots.fit(left, sweep), plots.errors(right, sweep)]
-    simple = sweep.data.n_inputs == 1 and sweep.classes is None  # other frames are much larger
+    simple = picture(sweep) == "curve"  # other frames are much larger
     slider = Slider.over(sweep, moves, frames=100 if simple else 40)
     return Player(figure, slider, label=label, caption=CAPTION if caption is None else caption)

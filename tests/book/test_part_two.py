@@ -75,8 +75,8 @@ def test_your_own_data_by_upload_and_by_path(chapter, tmp_path):
     controls["upload"].value = [
         {"name": "a.csv", "type": "text/csv", "size": 1, "content": content, "last_modified": now}
     ]
-    assert "Ring" in book.own._status.value
-    controls["target"].value = "ring"
+    assert "Predicting b" in book.own.player.caption
+    controls["model"].value, controls["target"].value = "polynomial, degree 2", "ring"
     assert latest["sweep"].predict([[0, 0], [1.6, 0]]).tolist() == ["in", "out"]
 
     prices = "".join(f"\n{size},{3000 * size + 900 * (size % 7)}" for size in range(40, 140))
@@ -87,6 +87,14 @@ def test_your_own_data_by_upload_and_by_path(chapter, tmp_path):
         ("linear", "ℓ₁"),
         ("stumps", "squared ℓ₂"),
     ]:
-        controls["model"].value, controls["method"].value = model, method
+        controls["method"].value, controls["model"].value = method, model
         assert book.own._status.value == ""
-        assert latest["sweep"].predict([100]) * latest["unit"] == pytest.approx([303_000], rel=0.05)
+        assert latest["sweep"].predict([100]) == pytest.approx([303_000], rel=0.05)
+    controls["classes"].value = True
+    assert "untick the box" in book.own._status.value
+
+
+def test_the_flats_coefficients_are_in_the_files_units(chapter):
+    slopes = chapter("your_own_data").fit.coefficients()
+    assert slopes["Area"] == pytest.approx(3000, rel=0.1)
+    assert slopes["District=centre"] - slopes["District=port"] == pytest.approx(80_000, rel=0.25)

@@ -88,7 +88,7 @@ def test_upload_a_file(open_notebook):
     page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
     rows = "".join(f"\n{k},{k % 5 + k}" for k in range(40))
     for text, place, shown in [
-        (f"<b>,cost in $ per ${rows}\n,1", ".alert-danger", "row 42, column 1 ('<b>') is empty"),
+        (f"<b>,cost in $ per ${rows}\nx,1", ".alert-danger", "row 42, column 1 ('<b>') is 'x'"),
         (f"<b>,cost in $ per ${rows}", "figcaption", "from <b>."),
     ]:
         with page.expect_file_chooser() as chooser:

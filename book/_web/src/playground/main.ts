@@ -2,10 +2,12 @@ import { embedded, make } from "../dom";
 import { FROM_DISK, NEEDS_SERVER } from "../python/client";
 import { type Played, Playground } from "./playground";
 import type { Rules } from "./state";
+import { OwnTable, type TableRules } from "./table";
 
-const { rules, opening } = embedded<{ rules: Rules; opening: Played }>();
+const { rules, opening } = embedded<{ rules: Rules & TableRules; opening: Played }>();
 const home = document.getElementById("lab-playground") as HTMLElement;
 new Playground(home, rules, opening);
+new OwnTable(document.getElementById("lab-table") as HTMLElement, rules);
 if (FROM_DISK) home.prepend(make("p", { className: "lab-note" }, NEEDS_SERVER));
 
 // A question's link changes only the end of the address, so the page would not move by itself.

@@ -1,0 +1,193 @@
+// A reader's own CSV file. It goes to this page's Python, and never to a server or into a link.
+
+import { box, button, make, setText } from "../dom";
+import { type FigureData, frameAt, numbers, type Packed } from "../figure/data";
+import { Figure } from "../figure/figure";
+import { CodeBox } from "./code";
+import { checkbox } from "./controls";
+import { Newest } from "./newest";
+
+export interface TableRules {
+  largestFile: number;
+  fits: Record<string, string>;
+}
+
+/** From `fit_file`, in `mlrefined_regcv/browser/uploads.py`. */
+interface Fitted {
+  columns?: string[];
+  target?: string;
+  problem?: string;
+  notes?: string[];
+  figure?: FigureData;
+  code?: string;
+  coefficients?: { names: string[]; hidden: number; headings: string[]; values: Packed };
+}
+
+const HEADERS = { "": "work it out", True: "True: names", False: "False: data" };
+const ENCODINGS = { "utf-8": "utf-8", cp1252: "cp1252", "utf-16": "utf-16" };
+
+export class OwnTable {
+  private file?: { name: string; content: string };
+  private fitted: Fitted = {};
+  private readonly dropped = new Set<string>();
+  private readonly target = this.menu({});
+  private readonly fit: HTMLSelectElement;
+  private readonly header = this.menu(HEADERS);
+  private readonly encoding = this.menu(ENCODINGS);
+  private readonly classes = checkbox("The target’s numbers are classes", () => this.refit());
+  private readonly inputs = box("lab-row");
+  private readonly heading = make("strong");
+  private readonly notes = make("div", { ariaLive: "polite" });
+  private readonly slopes = make("div", { className: "lab-slopes", tabIndex: 0 });
+  private readonly code = new CodeBox();
+  private readonly figure = new Figure((at) => this.draw(at));
+  private readonly fitter = new Newest<Fitted>((fitted) => this.hear(fitted));
+  private readonly settings: HTMLElement;
+
+  constructor(
+    private readonly home: HTMLElement,
+    private readonly rules: TableRules,
+  ) {
+    const picker = make("input", { type: "file", hidden: true });
+    picker.onchange = async () => {
+      await this.open(picker.files?.[0]);
+      picker.value = ""; // so that the same file, mended, can be chosen again
+    };
+    addEventListener("dragover", (event) => event.preventDefault());
+    addEventListener("drop", (event) => {
+      event.preventDefault();
+      void this.open(event.dataTransfer?.files[0]);
+    });
+
+    this.fit = this.menu(rules.fits);
+    const menus = {
+      Target: this.target,
+      Fit: this.fit,
+      Header: this.header,
+      Encoding: this.encoding,
+    };
+    const controls = Object.entries(menus).map(([label, menu]) => {
+      menu.ariaLabel = label;
+      return make("label", { className: "lab-control" }, make("span", {}, label), menu);
+    });
+    this.settings = make("div", { hidden: true }, box("lab-controls", ...controls));
+    const inputs = make("details", {}, make("summary", {}, "Columns to use"), this.inputs);
+    this.settings.append(box("lab-row", this.classes[0]), inputs);
+    this.figure.element.hidden = this.code.toggle.hidden = true;
+    const chooser = button("Choose a CSV file", () => picker.click());
+    home.replaceChildren(
+      box("lab-row lab-drop", chooser, picker, "or drop one anywhere on this page.", this.heading),
+      this.settings,
+      this.fitter.element,
+      this.notes,
+      this.figure.element,
+      this.slopes,
+      this.code.toggle,
+      this.code.element,
+    );
+    this.slopes.hidden = true;
+  }
+
+  private menu(choices: Record<string, string>): HTMLSelectElement {
+    const options = Object.entries(choices).map(([value, text]) => new Option(text, value));
+    return make("select", { onchange: () => this.refit(), autocomplete: "off" }, ...options);
+  }
+
+  private async open(file?: File): Promise<void> {
+    if (!file) return;
+    this.home.scrollIntoView({ block: "start" });
+    if (file.size > this.rules.largestFile) {
+      const limit = `${this.rules.largestFile / 1e6} MB`;
+      return this.say([`“${file.name}” is over this page’s limit of ${limit}. Use fewer rows.`]);
+    }
+    const reader = new FileReader();
+    await new Promise((done) => {
+      reader.onloadend = done;
+      reader.readAsDataURL(file);
+    });
+    if (typeof reader.result !== "string") return this.say([`“${file.name}” could not be read.`]);
+    this.file = { name: file.name, content: reader.result.split(",")[1] ?? "" };
+    setText(this.heading, file.name);
+    this.settings.hidden = this.classes[1].checked = false;
+    this.header.selectedIndex = this.encoding.selectedIndex = 0;
+    this.forgetColumns();
+    this.refit();
+    if (this.fitter.current) this.hear(this.fitted);
+  }
+
+  private forgetColumns(): void {
+    this.target.replaceChildren();
+    this.inputs.replaceChildren();
+    this.dropped.clear();
+  }
+
+  private refit(): void {
+    this.fitter.want({
+      kind: "file",
+      ...this.file,
+      fit: this.fit.value,
+      classes: this.classes[1].checked,
+      target: this.target.value || undefined,
+      drop: [...this.dropped].filter((name) => name !== this.target.value),
+      header: this.header.value ? this.header.value === "True" : undefined,
+      encoding: this.encoding.selectedIndex ? this.encoding.value : undefined,
+    });
+    this.figure.element.ariaBusy = String(!this.fitter.current);
+  }
+
+  private hear(fitted: Fitted): void {
+    if (!this.fitter.current) return;
+    this.fitted = fitted;
+    const { columns = [], target = "", problem, notes = [] } = fitted;
+    if (columns.join("\n") !== [...this.target.options].map(({ value }) => value).join("\n")) {
+      const chosen = this.target.value;
+      this.forgetColumns();
+      this.target.append(...columns.map((name) => new Option(name, name)));
+      this.inputs.append(...columns.map((name) => this.inputBox(name)));
+      this.target.value = columns.includes(target) ? target : (columns.at(-1) ?? "");
+      // The names have changed under a target that was chosen, so that one is gone.
+      if (chosen && !columns.includes(chosen)) this.refit();
+    }
+    this.say(problem ? [problem] : notes);
+    this.draw();
+  }
+
+  private inputBox(name: string): Element {
+    const [label, input] = checkbox(name, (used) => {
+      if (used) this.dropped.delete(name);
+      else this.dropped.add(name);
+      this.refit();
+    });
+    input.checked = true;
+    return label;
+  }
+
+  private say(lines: string[]): void {
+    this.notes.replaceChildren(...lines.map((line) => make("p", { className: "lab-note" }, line)));
+  }
+
+  private draw(at?: number): void {
+    const { figure: data, code, coefficients } = this.fitted;
+    this.figure.element.hidden = this.code.toggle.hidden = !data;
+    this.figure.element.ariaBusy = String(!this.fitter.current);
+    this.slopes.hidden = !coefficients;
+    this.code.show(code, data, at);
+    if (data) this.figure.show({ scene: data.fit, data, at });
+    if (!data || !coefficients) return;
+
+    const { names, hidden, headings, values } = coefficients;
+    const head = ["input", ...headings].map((text) => make("th", { scope: "col" }, text));
+    const rows = names.map((name, row) => {
+      const own = numbers(values, frameAt(data, at), row);
+      const cells = own.map((value) => make("td", {}, String(Number(value.toPrecision(4)))));
+      return make("tr", {}, make("th", { scope: "row" }, name), ...cells);
+    });
+    const more = hidden ? ` The code prints ${hidden} more.` : "";
+    const caption = make(
+      "caption",
+      {},
+      `Coefficients at the slider, in the file’s own units.${more}`,
+    );
+    this.slopes.replaceChildren(make("table", {}, caption, make("tr", {}, ...head), ...rows));
+  }
+}

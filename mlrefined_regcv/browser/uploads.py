@@ -1,0 +1,99 @@
+"""A reader's own table, from the bytes of its file to a sweep and the code that makes the same."""
+
+import base64
+import io
+import warnings
+from typing import Any
+
+import numpy as np
+
+from ..data import split
+from ..engine.dealing import distinct
+from ..losses import Softmax
+from ..networks import Network
+from ..optimizers import Adam
+from ..protocols import Model
+from ..regularizers import L1, L2
+from ..sweep import Sweep
+from ..tables.reading import File
+from ..units import Linear, Polynomial
+from .figures import figure, packed
+from .recipes import Recipe, notes
+
+LARGEST_FILE = 5_000_000  # bytes
+MOST_CLASSES = 30
+MOST_UNITS = 400  # for a polynomial, which can grow past what a page has the memory for
+MOST_LISTED = 300  # coefficients
+
+FITS: dict[str, tuple[str, Model, dict[str, Any]]] = {
+    "ridge": ("linear, ℓ₂ (ridge)", Linear(), {"regularizer": L2()}),
+    "lasso": ("linear, ℓ₁ (lasso)", Linear(), {"regularizer": L1()}),
+    "squares": ("degree 2, ℓ₂ (ridge)", Polynomial(2), {"regularizer": L2()}),
+    "network": ("network, stopped early", Network(), {"optimizer": Adam(0.03), "patience": 100}),
+}
+
+
+def fit_file(name: str, content: str, fit: str, classes: bool, **reading: Any) -> dict[str, Any]:
+    """`content` is in base 64, and `reading` holds the keywords of `load_csv`."""
+    raw, reply = base64.b64decode(content), dict[str, Any]()
+    options: dict[str, Any] = {
+        "target": -1,
+        "header": None,
+        "encoding": "utf-8",
+        "drop": [],
+    } | reading
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            if len(raw) > LARGEST_FILE:
+                raise ValueError(f"The file is over the limit of {LARGEST_FILE / 1e6:g} MB.")
+            target = options["target"]
+            file = File(io.BytesIO(raw), target, options["header"], False, options["encoding"])
+            reply["columns"] = file.names
+            reply["target"] = file.names[-1] if target == -1 else target
+            x, y = file.read(target, options["drop"])
+            classes = classes or y.values.dtype == object
+            data = split(x, y, stratify=classes)
+            if classes and (count := len(distinct(data.y_train))) > MOST_CLASSES:
+                raise ValueError(
+                    f"{y.name!r} has {count:,} different values, too many to be classes. "
+                    "Choose another target, or do not count its numbers as classes."
+                )
+            _, model, keywords = FITS[fit]
+            words = sum(map(len, data.table.words.values())) if data.table else 0
+            if (
+                isinstance(model, Polynomial)
+                and model.count_units(data.n_inputs + words) > MOST_UNITS
+            ):
+                raise ValueError(
+                    "Degree 2 on so many inputs is too large for a page. Leave some out."
+                )
+            recipe = Recipe(model, keywords | ({"loss": Softmax()} if classes else {}))
+            sweep = recipe.run(data)
+        except ValueError as error:
+            return reply | {"problem": str(error)}
+
+    arguments = [repr(name), *(f"{key}={value!r}" for key, value in reading.items() if value != [])]
+    making = (
+        f"x, y = rc.load_csv({', '.join(arguments)})\ndata = rc.split(x, y, stratify={classes})"
+    )
+    reply |= {"figure": (drawn := figure(sweep)), "code": recipe.code(making)}
+    reply["notes"] = [str(warning.message) for warning in caught] + notes(sweep)
+    if isinstance(model, Linear):
+        reply["code"] += "\nprint(sweep.intercept(k), sweep.coefficients(k))"
+        reply["coefficients"] = _coefficients(sweep, drawn["indices"])
+    return reply
+
+
+def _coefficients(sweep: Sweep, indices: list[int]) -> dict[str, Any]:
+    """For each frame, a row per name and a column per heading."""
+    names = list(sweep.coefficients())
+    tables = [
+        np.vstack([sweep.intercept(k), *list(sweep.coefficients(k).values())[:MOST_LISTED]])
+        for k in indices
+    ]
+    headings = ["coefficient"] if sweep.classes is None else [str(c) for c in sweep.classes]
+    if len(headings) == 2:
+        headings = [f"log-odds of {headings[1]}"]
+    shown, hidden = ["(intercept)", *names[:MOST_LISTED]], max(0, len(names) - MOST_LISTED)
+    return {"names": shown, "hidden": hidden, "headings": headings, "values": packed(tables)}

@@ -1,0 +1,196 @@
+"""Dealing rows into training, validation and test parts, or into folds."""
+
+import numbers
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from ..protocols import Array, Splitter
+from . import checks
+
+
+@dataclass(frozen=True, eq=False)
+class Deck:
+    """The usable `rows` of `total`, and what a deal must respect.
+
+    `labels` are to be dealt evenly and `groups` kept whole. Both have a number for every row.
+    """
+
+    rows: Array
+    total: int
+    labels: Array | None
+    groups: Array | None
+    ordered: bool
+    seed: int
+
+    def parts(self, shares: Mapping[str, Any]) -> dict[str, Array]:
+        """The rows for each share, a fraction or a list; and the rest as "training"."""
+        drawn = {name: share for name, share in shares.items() if isinstance(share, numbers.Real)}
+        parts = {name: self.named(name, shares[name]) for name in shares if name not in drawn}
+        if len(parts) == 2 and (both := np.intersect1d(parts["test"], parts["validation"])).size:
+            raise ValueError(f"Row {both[0]} is in both validation and test. Keep it in one.")
+        order = self._shuffled() if any(drawn.values()) else self.rows
+        for rows in parts.values():
+            order = order[~np.isin(order, rows)]
+        if self.labels is not None:
+            order = order[_interleaved(self.labels[order])]
+        counts = {name: _count(name, share, len(self.rows)) for name, share in drawn.items()}
+        order, saved = self._one_of_each_label(order, sum(counts.values()))
+        for name, count in counts.items():
+            count = self._nearest_cut(order, count)
+            parts[name], order = np.sort(order[:count]), order[count:]
+        parts["training"] = np.sort(np.append(order, saved))
+        if leak := self.leak(*(parts[name] for name in ("training", "validation", "test"))):
+            raise ValueError(leak)
+        return parts
+
+    def named(self, name: str, share: Any) -> Array:
+        """A list of row numbers, or a mask, checked. Rows that were left out are passed over."""
+        rows = np.array(share)
+        if rows.dtype == bool and rows.ndim == 1:
+            if len(rows) != self.total:
+                raise ValueError(f"{name} is a mask of {len(rows)} rows, but x has {self.total}.")
+            rows = np.flatnonzero(rows)
+        if rows.ndim != 1 or (rows.size and rows.dtype.kind not in "iu"):
+            raise TypeError(f"{name} must be a fraction, row numbers or a mask, but is {share!r}.")
+        if (outside := rows[(rows < 0) | (rows >= self.total)]).size:
+            last = self.total - 1
+            raise ValueError(f"{name} names row {outside[0]}, but rows run from 0 to {last}.")
+        values, counts = np.unique(rows, return_counts=True)
+        if (repeated := values[counts > 1]).size:
+            raise ValueError(f"{name} names row {repeated[0]} more than once. Name each row once.")
+        rows = rows.astype(int)
+        return rows if len(self.rows) == self.total else rows[np.isin(rows, self.rows)]
+
+    def leak(self, *parts: Array) -> str | None:
+        """Why these parts, the judged before their judges, break the order or a group."""
+        for at, later in enumerate(parts):
+            for earlier in parts[:at]:
+                if self.ordered and len(earlier) and len(later) and earlier.max() > later.min():
+                    return f"ordered=True, but row {later.min()} would judge row {earlier.max()}."
+                if self.groups is None:
+                    continue
+                if (shared := later[np.isin(self.groups[later], self.groups[earlier])]).size:
+                    return f"The group of row {shared[0]} would be on both sides of the split."
+        return None
+
+    def folds(self, count: int) -> Iterator[tuple[Array, Array]]:
+        """Each fold's training and validation rows."""
+        units = self.rows if self.groups is None else np.unique(self.groups[self.rows])
+        if count + self.ordered > len(units):
+            kind = "rows" if self.groups is None else "groups"
+            raise ValueError(f"folds is {count}, but there are only {len(units)} {kind} to deal.")
+        if self.ordered and len(self._cuts(self.rows)) > len(units) + 1:
+            raise ValueError("With ordered=True, each group's rows must follow one another.")
+        if self.ordered:  # the last blocks of equal size, each judged by all that came before it
+            size = len(units) // (count + 1)
+            cuts = self._cuts(self.rows)[len(units) - count * size :: size]
+            return ((self.rows[:start], self.rows[start:end]) for start, end in pairwise(cuts))
+        order = self._shuffled()
+        if self.groups is not None:  # the largest group first, always to the smallest fold
+            held: list[list[int]] = [[] for _ in range(count)]
+            for group in sorted(np.split(order, self._cuts(order)[1:-1]), key=len, reverse=True):
+                min(held, key=len).extend(group.tolist())
+            return ((np.setdiff1d(self.rows, rows), np.sort(rows)) for rows in held)
+        if self.labels is not None:  # a class of one row always trains
+            order = order[np.argsort(self.labels[order], kind="stable")]
+            order = order[np.bincount(self.labels[order])[self.labels[order]] > 1]
+            if len(order) < count:
+                raise ValueError(f"folds is {count}, but only {len(order)} rows share their label.")
+        dealt = (np.sort(order[fold::count]) for fold in range(count))
+        return ((self.rows[~np.isin(self.rows, rows)], rows) for rows in dealt)
+
+    def given_folds(self, folds: Any, x: Array, y: Array) -> Iterator[tuple[Array, Array]]:
+        """A splitter sees only the usable rows. Pairs of lists count all the rows."""
+        if checks.meets(folds, Splitter):
+            groups = [] if self.groups is None else [self.groups[self.rows]]
+            pairs = folds.split(x[self.rows], y[self.rows], *groups)
+            folds = ((self.rows[train], self.rows[held]) for train, held in pairs)
+        for number, pair in enumerate(folds):
+            if isinstance(pair, numbers.Number | str) or len(pair) != 2:
+                raise TypeError("folds must be a number, a splitter, or pairs of row lists.")
+            train, held = (self.named(f"Fold {number}", rows) for rows in pair)
+            if not len(train) or not len(held) or np.intersect1d(train, held).size:
+                raise ValueError(
+                    f"Fold {number} needs training rows and other validation rows, not counting "
+                    "test rows."
+                )
+            if leak := self.leak(train, held):
+                raise ValueError(f"In fold {number}: {leak}")
+            yield train, held
+
+    def _shuffled(self) -> Array:
+        """The first rows are the first to be held out. A group's rows stand together."""
+        rng = checks.random_state(self.seed)
+        if self.ordered:
+            return self.rows[::-1]
+        if self.groups is None:
+            return rng.permutation(self.rows)
+        ranks = rng.permutation(self.groups.max() + 1)[self.groups[self.rows]]
+        return self.rows[np.argsort(ranks, kind="stable")]
+
+    def _cuts(self, order: Array) -> Array:
+        """The places where `order` may be cut."""
+        units = order if self.groups is None else self.groups[order]
+        return np.concatenate([[0], np.flatnonzero(np.diff(units)) + 1, [len(order)]])
+
+    def _nearest_cut(self, order: Array, count: int) -> int:
+        if self.groups is None or count == 0:
+            return count
+        cuts = self._cuts(order)[1:]
+        return int(cuts[abs(cuts - count).argmin()])
+
+    def _one_of_each_label(self, order: Array, held_out: int) -> tuple[Array, Array]:
+        """Take out, for training, one row of each label that would otherwise have none there."""
+        saved = order[:0]
+        while self.labels is not None:
+            taught = self.labels[np.append(order[held_out:], saved)]
+            if not (lacking := order[~np.isin(self.labels[order], taught)]).size:
+                break
+            saved = np.append(saved, lacking[np.unique(self.labels[lacking], return_index=True)[1]])
+            order = order[~np.isin(order, saved)]
+        return order, saved
+
+
+def numbered(name: str, values: Any, total: int) -> Array:
+    """The same number for equal values, rising with them."""
+    array = np.asarray(values)
+    if array.shape != (total,):
+        raise ValueError(
+            f"{name} needs one value for each of {total} rows, but has shape {array.shape}."
+        )
+    listed = array.astype(str).tolist() if array.dtype.kind in "mM" else array.tolist()
+    present = np.array([value for value in listed if not checks.is_gap(value)], dtype=object)
+    codes = {value: code for code, value in enumerate(distinct(present))}
+    return np.array([codes.get(value, -1) for value in listed])
+
+
+def distinct(labels: Array) -> Array:
+    """The different labels, sorted. Labels of mixed types are sorted type by type."""
+    if labels.dtype != object:
+        return np.unique(labels)
+    ordered = sorted(set(labels), key=lambda label: (type(label).__name__, label))
+    return np.array(ordered, dtype=object)
+
+
+def _count(name: str, fraction: Any, total: int) -> int:
+    if not 0 <= fraction < 1:
+        raise ValueError(
+            f"{name} must be a fraction between 0 and 1 or a list of rows, but is {fraction}."
+        )
+    count = round(fraction * total)
+    if fraction > 0 and count == 0:
+        raise ValueError(f"{name}={fraction:g} of {total} rows is no rows. Make it larger.")
+    return count
+
+
+def _interleaved(labels: Array) -> Array:
+    """An order in which every stretch of rows holds each label in proportion."""
+    position = np.empty(len(labels))
+    for label in np.unique(labels):
+        rows = np.flatnonzero(labels == label)
+        position[rows] = (np.arange(len(rows)) + 0.5) / len(rows)
+    return np.argsort(position, kind="stable")

@@ -1,0 +1,59 @@
+"""Checking the x and y that `split` is given, and pairing their rows."""
+
+from typing import Any
+
+import numpy as np
+
+from ..protocols import Array
+from ..tables.table import Table, is_table, read_table
+from . import checks
+
+
+def paired(name: str, values: Any, x: Any) -> Any:
+    """pandas objects with the same row labels in another order are paired by label."""
+    if not (hasattr(values, "iloc") and hasattr(x, "iloc")) or values.index.equals(x.index):
+        return values
+    if len(values) != len(x) or set(values.index) != set(x.index):
+        return values
+    if not x.index.is_unique:
+        raise ValueError(
+            f"x and {name} have the same row labels in another order, and some are repeated. "
+            f"Put them in one order, or pass {name}.to_numpy() to pair them by position."
+        )
+    return values.reindex(x.index)
+
+
+def read_inputs(x: Any) -> tuple[Array, Table | None]:
+    """The numbers, and the table that they stand for unless `x` is a plain array."""
+    table = read_table(x) if is_table(x) else None
+    inputs = checks.numbers_in("x", x).copy() if table is None else table.values
+    if inputs.ndim > 2 or inputs.size == 0:
+        raise ValueError(f"x must have one row per point, but has shape {inputs.shape}.")
+    return inputs, table
+
+
+def read_targets(y: Any, inputs: Array) -> tuple[Array, Array]:
+    """The targets, and which rows have none. Only a table's column may have such rows."""
+    checks.require_dense("y", y)
+    try:
+        targets = checks.in_seconds(np.array(y, ndmin=1))
+    except ValueError:
+        raise ValueError("y has rows of different lengths. Make them equal.") from None
+    if targets.ndim > 2 or targets.size == 0:
+        raise ValueError(f"y must have one row per point, but has shape {targets.shape}.")
+    if len(inputs) != len(targets):
+        advice = "Give one target per row."
+        if len(targets) in inputs.shape[1:] or len(inputs) in targets.shape[1:]:
+            advice = "Rows are points: try transposing (x.T or y.T)."
+        raise ValueError(f"x has shape {inputs.shape} but y has shape {targets.shape}. {advice}")
+
+    if targets.dtype.kind in "biuf":
+        gaps = np.isnan(targets)
+        checks.numbers_in("y", np.where(gaps, 0, targets) if is_table(y) else targets)
+    else:
+        targets = np.array(y, dtype=object, ndmin=1)  # or numpy would turn the label 1 into "1"
+        gaps = np.vectorize(checks.is_gap)(targets)
+    gaps = gaps.reshape(len(gaps), -1).sum(axis=1) > 0
+    if gaps.any() and not is_table(y):
+        raise ValueError(f"y is missing at row {gaps.argmax()}. Remove it or fill it in.")
+    return (targets[:, 0] if targets.shape[1:] == (1,) else targets), gaps

@@ -1,0 +1,95 @@
+"""What a column of text holds: numbers, booleans, dates or words. Nothing is guessed."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..protocols import Array
+
+NUMBER = re.compile(r"[-+−]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
+MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "-"}
+BOOLEANS = {"true": 1.0, "t": 1.0, "false": 0.0, "f": 0.0}
+MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+DATE = re.compile(
+    rf"(\d{{1,4}}([-/.])\d\d?\2\d{{1,4}}|\d{{4}}-\d\d|\d\d?[- .]+{MONTH}[- ,]+\d{{2,4}}"
+    rf"|{MONTH}[- ](\d\d?,? )?\d{{2,4}})([T ,].*)?|\d\d?:\d\d(:[\d.]+)?( ?[ap]m)?",
+    re.IGNORECASE,
+)
+# A number with a currency, a unit or thousands marks.
+AMOUNT = re.compile(r"[-+−(]?([$€£¥]?) ?[-+−]?\.?\d[\d.,'’\s]*\)?([^\d\s]{0,8})")
+
+
+class BadCell(ValueError):
+    """The caller knows where the column is, and words the message."""
+
+    def __init__(self, row: int, why: str) -> None:
+        self.row, self.why = row, why
+
+
+def is_number(cell: str) -> bool:
+    return NUMBER.fullmatch(cell) is not None
+
+
+def is_missing(cell: str) -> bool:
+    return cell.casefold() in MISSING
+
+
+def is_word(cell: str) -> bool:
+    return not is_missing(cell) and not is_number(cell)
+
+
+def kind_of(cells: Sequence[str]) -> str:
+    """Either "numbers", which may have a stray word among them, "booleans", "dates" or "words"."""
+    counts = Counter({cell: n for cell, n in Counter(cells).items() if not is_missing(cell)})
+    words = {cell: count for cell, count in counts.items() if not is_number(cell)}
+    filled, wordy = counts.total(), sum(words.values())
+    if 2 * wordy <= filled:
+        # Grades such as 2, 3, 4 and "more" are few, and their words are no slip of the hand.
+        are_grades = len(counts) <= 12 and min(words.values(), default=0) >= max(3, filled / 20)
+        return "words" if are_grades else "numbers"
+    spelt = {cell.casefold() for cell in counts}
+    if spelt <= {"true", "false"} or spelt == {"t", "f"}:  # F alone could be half of F and M
+        return "booleans"
+    if 2 * sum(count for cell, count in words.items() if DATE.fullmatch(cell)) > filled:
+        return "dates"
+    units = {amount and amount.groups() for amount in map(AMOUNT.fullmatch, words)}
+    varied = len(counts) > min(10, filled / 2)
+    return "numbers" if len(units) == 1 and None not in units and varied else "words"
+
+
+def numbers(cells: Sequence[str]) -> Array:
+    """Booleans are 1 and 0, and a gap is NaN. A comma is a decimal mark."""
+    known = {cell: _number(cell) for cell in set(cells)}
+    if None in known.values():
+        row = [known[cell] for cell in cells].index(None)
+        advice = "Write a plain number, with no unit or thousands mark."
+        raise BadCell(row, f"which is not a number. {advice}")
+    values = np.array([known[cell] for cell in cells], dtype=float)
+    if np.isinf(values).any():
+        raise BadCell(int(np.isinf(values).argmax()), "which is too large a number.")
+    if len(truths := [c for c in known if c.casefold() in BOOLEANS]) and any(map(is_number, known)):
+        raise BadCell(min(map(cells.index, truths)), "which is not a number, as the others are.")
+    return values
+
+
+def _number(cell: str) -> float | None:
+    if is_number(cell):
+        return float(cell.replace(",", ".").replace("−", "-"))
+    return np.nan if is_missing(cell) else BOOLEANS.get(cell.casefold())
+
+
+def words(cells: Sequence[str]) -> Array:
+    """A gap is None."""
+    known = {cell: None if is_missing(cell) else cell for cell in set(cells)}
+    return np.array([known[cell] for cell in cells], dtype=object)
+
+
+def near_twins(labels: Sequence[str]) -> tuple[str, str] | None:
+    """Two labels that are probably one, spelt in two ways."""
+    spellings: dict[str, str] = {}
+    for label in labels:
+        if (other := spellings.setdefault(label.casefold().strip(" .,;"), label)) != label:
+            return other, label
+    return None

@@ -1,0 +1,62 @@
+"""A CSV file, dropped on the playground."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browsing import finish
+from tests.site.test_playground import printed_by
+from tests.test_tables import messy
+
+DROP = """([name, text]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+def test_from_a_file_to_coefficients_and_the_same_numbers(visit, served, tmp_path, monkeypatch):
+    x, y = messy()
+    text = x.rename(columns={"size": "<b>size</b>"}).assign(price=y).to_csv(sep=";", decimal=",")
+    (tmp_path / "it's.csv").write_text(text)
+    monkeypatch.chdir(tmp_path)
+    page = visit(f"{served}/book/playground.html", width=390)
+    own, sent = page.locator("#lab-table"), []
+    page.context.on("request", lambda request: sent.append(request))
+
+    def same_in_cpython():
+        finish(page)
+        sweep = printed_by(own.locator("[data-code]").text_content())[1]["sweep"]
+        assert f"best:  {own.locator('.lab-readout').inner_text()}\n" in repr(sweep)
+        return sweep
+
+    page.evaluate(DROP, ["big.csv", "1,2\n" * 1_300_000])
+    expect(own).to_contain_text("limit of 5 MB")
+    assert sent == []
+    page.evaluate(DROP, ["it's.csv", text])
+    expect(own).to_contain_text(
+        "Gaps get the training median in '<b>size</b>' (10)", timeout=120_000
+    )
+    sweep = same_in_cpython()
+    shown = dict(row.split("\t") for row in own.locator("tr").all_inner_texts()[2:])
+    assert {k: float(v) for k, v in shown.items()} == pytest.approx(sweep.coefficients(), rel=1e-3)
+
+    own.get_by_label("Target", exact=True).select_option("kind")
+    assert same_in_cpython().classes.tolist() == ["a", "b", "c"]
+    expect(own.locator(".lab-fit")).to_contain_text("Validation points")
+    own.get_by_label("Target", exact=True).select_option("price")
+    own.get_by_label("numbers are classes").check()
+    expect(own).to_contain_text("too many to be classes", timeout=60_000)
+
+    own.locator("input[type=file]").set_input_files(
+        {
+            "name": "a.csv",
+            "mimeType": "text/csv",
+            "buffer": text.replace("kind", "é").encode("cp1252"),
+        }
+    )
+    expect(own).to_contain_text("not utf-8", timeout=60_000)
+    own.get_by_label("Encoding").select_option("cp1252")
+    expect(own.locator("table")).to_contain_text("é=a", timeout=60_000)
+    assert own.locator("b").count() == 0 and page.url.endswith("playground.html")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert all(r.method == "GET" and "/_static/lab/" in r.url for r in sent)
