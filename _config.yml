@@ -21,6 +21,7 @@ sphinx:
   local_extensions:
     static_site: book/_tools
     laboratory: book/_tools
+    passages: book/_tools
   config:
     # A live notebook shows the widgets of a figure. The site shows the player inside them.
     nb_mime_priority_overrides: [[html, application/vnd.jupyter.widget-view+json, null]]
@@ -36,10 +37,10 @@ sphinx:
     add_module_names: false
     default_role: code
     napoleon_use_ivar: true
-    html_static_path: [book/_static]
+    html_static_path: [book/_static, book/picture.png]
     html_css_files: [book.css, dark.css]
     html_context: {default_mode: auto}
-    html_show_search_summary: false  # it fetches pages, which fails from file://
+    html_show_search_summary: false  # the theme's search, used without Node, cannot from file://
     html_theme_options:
       navbar_persistent: []  # or the phone menu does not open, and search shows twice
       back_to_top_button: false  # on a phone it covers a figure's controls

@@ -41,7 +41,7 @@ class Counting(SimpleHTTPRequestHandler):
 
     def log_request(self, *_: object) -> None:
         file = Path(self.translate_path(self.path))
-        if file.parent.name == "lab" and file.stem not in ("lab", "cells", "playground"):
+        if file.parent.name == "lab" and file.stem not in ("lab", "cells", "playground", "site"):
             self.python.append(file)
 
 

@@ -1,5 +1,6 @@
-"""Write the zip that students get: practice notebooks, assignments, the wheel and a README."""
+"""Write the zip that students get: the notebooks, assignments, the wheel and a README."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -21,10 +22,9 @@ You need Python 3.11 or later. In this folder, run:
 
 On Windows the first two lines are "py -m venv .venv" and ".venv\\Scripts\\activate".
 
+index.ipynb    The book's front page. Its chapters are beside it.
 practice/      Exercises that check your answers, with hints and solutions.
 assignments/   Work to hand in. Keep each file's name.
-
-The book's chapters also run here. Each page has a download button for its notebook.
 """
 
 
@@ -54,6 +54,14 @@ def student_versions(work: Path) -> list[Path]:
     return sorted(course.glob("release/*/*.ipynb"))
 
 
+def pages() -> list[Path]:
+    """In the book's own layout, so that the links among them work."""
+    patterns = "*.ipynb", "*.md", "practice/*.ipynb", "reference/*.md"
+    return sorted(
+        page for pattern in patterns for page in ROOT.glob(f"book/{pattern}")
+    )
+
+
 def main(target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as work:
@@ -63,8 +71,13 @@ def main(target: Path) -> None:
                 "coursework/README.txt", README.format(wheel=wheel.name)
             )
             archive.write(wheel, f"coursework/{wheel.name}")
-            for notebook in sorted(ROOT.glob("book/practice/*.ipynb")):
-                archive.write(notebook, f"coursework/practice/{notebook.name}")
+            for page in pages():
+                text = re.sub(
+                    r"\[(coursework.zip)\]\(.*?\)", r"\1", page.read_text("utf-8")
+                )
+                archive.writestr(
+                    f"coursework/{page.relative_to(ROOT / 'book').as_posix()}", text
+                )
             for notebook in assignments:
                 archive.write(notebook, f"coursework/assignments/{notebook.name}")
     print(f"Wrote {target}")

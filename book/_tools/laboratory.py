@@ -22,9 +22,9 @@ def raw(html: str) -> nodes.raw:
     return nodes.raw("", html, format="html")
 
 
-def data_for_script(data: object) -> nodes.raw:
+def data_for_script(data: object, name: str = "lab-data") -> nodes.raw:
     text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
-    return raw(f'<script type="application/json" id="lab-data">{text}</script>')
+    return raw(f'<script type="application/json" id="{name}">{text}</script>')
 
 
 def add_to_page(app: Sphinx, page: nodes.document, name: str) -> None:
@@ -32,7 +32,8 @@ def add_to_page(app: Sphinx, page: nodes.document, name: str) -> None:
     if name == PLAYGROUND:
         fill_playground(page)
     elif source.suffix == ".ipynb":
-        mark_cells(app, page, name, source)
+        mark_cells(page, name, source)
+    page += data_for_script(source.read_text("utf-8"), "page-source")
 
 
 def fill_playground(page: nodes.document) -> None:
@@ -56,7 +57,7 @@ def fill_playground(page: nodes.document) -> None:
     page["script"] = "playground.js"
 
 
-def mark_cells(app: Sphinx, page: nodes.document, name: str, source: Path) -> None:
+def mark_cells(page: nodes.document, name: str, source: Path) -> None:
     notebook = nbformat.read(source, as_version=4)
     root, so_far = "../" * name.count("/"), []
     for node in list(page.findall(nodes.container)):
@@ -85,8 +86,6 @@ def mark_cells(app: Sphinx, page: nodes.document, name: str, source: Path) -> No
         at = node.parent.index(node)
         node.parent.insert(at + 1, raw(after))
         node.parent.insert(at, raw(before))
-    if "script" in page:
-        page += data_for_script({"name": source.name, "notebook": notebook})
 
 
 def add_script(
@@ -96,6 +95,8 @@ def add_script(
     context: dict[str, Any],
     page: nodes.document | None,
 ) -> None:
+    if TARGET.exists():
+        app.add_js_file("lab/site.js", loading_method="defer")
     if TARGET.exists() and page is not None and "script" in page:
         app.add_js_file(f"lab/{page['script']}", loading_method="defer")
         app.add_css_file("lab/lab.css")

@@ -1,8 +1,13 @@
-"""A Sphinx extension that leaves out of the site whatever needs a kernel."""
+"""A Sphinx extension that fits pages for a static host: no kernel, and a preview when shared."""
 
 import os
+import re
+import textwrap
+from html import escape
+from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from sphinx.application import Sphinx
 
 
@@ -19,9 +24,57 @@ def drop_kernel_scripts(
         ]
 
 
+def describe(
+    app: Sphinx,
+    page: str,
+    template: str,
+    context: dict[str, Any],
+    doctree: nodes.document | None,
+) -> None:
+    """Services that show a preview need its whole address, which SITE_URL gives."""
+    if doctree is None:
+        return
+    opening = doctree.next_node(nodes.paragraph).astext().replace("\\lambda", "λ")
+    summary, site = (
+        textwrap.shorten(opening, 200, placeholder="…"),
+        os.environ.get("SITE_URL"),
+    )
+    root = f"{site.rstrip('/')}/" if site else "../" * page.count("/")
+    title = doctree.next_node(nodes.title).astext()
+    tags = {
+        'name="description"': summary,
+        'property="og:title"': f"{title} · {app.config.html_title}",
+        'property="og:description"': summary,
+        'property="og:image"': f"{root}_static/picture.png",
+        'name="twitter:card"': "summary_large_image",
+    }
+    context["metatags"] = context.get("metatags", "") + "".join(
+        f'<meta {name} content="{escape(content)}">'
+        for name, content in tags.items()
+    )
+
+
+def preview_at_the_front_door(app: Sphinx, error: Exception | None) -> None:
+    """The top address only redirects, and services that make previews do not follow that."""
+    if error is None:
+        site = Path(app.outdir)
+        front = (site / f"{app.config.root_doc}.html").read_text("utf-8")
+        tags = re.findall(
+            r'<meta (?:name="(?:description|twitter)|property="og)[^>]*>', front
+        )
+        redirect = f'<meta http-equiv="Refresh" content="0; url={app.config.root_doc}.html">'
+        head = f'<meta charset="utf-8">{redirect}{"".join(tags)}'
+        head += '<link rel="icon" href="_static/icon.svg">'
+        (site / "index.html").write_text(
+            head.replace('"../_static', '"_static'), "utf-8"
+        )
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     os.environ["TQDM_DISABLE"] = (
         "1"  # kernels inherit it, so no page holds a progress bar
     )
     app.connect("html-page-context", drop_kernel_scripts, priority=900)
+    app.connect("html-page-context", describe)
+    app.connect("build-finished", preview_at_the_front_door)
     return {"parallel_read_safe": True}

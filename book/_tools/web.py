@@ -123,8 +123,9 @@ def main() -> None:
     )
     worker = f"worker.js?v={digest((TARGET / 'worker.js').read_bytes())}"
     # Classic scripts, not modules, so that they also run in a page opened as a file.
-    for page in "cells", "playground":
+    for page in "cells", "playground", "site":
         bundle(f"{page}/main.ts", f"{page}.js", WORKER=worker)
+    bundle("site/search.ts", "search.js")
     bundle("lab.css", "lab.css")
     (TARGET / "licences.txt").write_text(licences(), "utf-8")
 

@@ -29,8 +29,10 @@ class Verdict:
         return f"{word}. {self.message}"
 
     def _repr_html_(self) -> str:
-        kind = "success" if self.correct else "warning" if self.attempted else "info"
-        return f'<div class="alert alert-{kind} mathjax_ignore">{escape(repr(self))}</div>'
+        """With both colours given, it reads as well in a dark theme as in a light one."""
+        paper = "#e3f4ea" if self.correct else "#fff3cf" if self.attempted else "#e6effa"
+        look = f"color: #22262b; background: {paper}; padding: 8px 12px; border-radius: 6px"
+        return f'<div class="mathjax_ignore" style="{look}">{escape(repr(self))}</div>'
 
 
 @dataclass(frozen=True)

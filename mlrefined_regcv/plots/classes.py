@@ -12,6 +12,7 @@ from ..views import classes as view
 from ..views.fits import input_names, sample
 from . import style
 from .frames import Move, moving
+from .settings import legible
 from .style import AMBER, CLASS_COLORS, INK, RED, TEXT, YELLOW
 
 SHAPES = "o^sDvP"
@@ -48,7 +49,7 @@ def confusion(ax: Axes, sweep: Sweep) -> Move:
     """Counts of validation points, by true and predicted label. Mistakes are red."""
     part, classes = view.judged_part(sweep), sweep.classes
     assert classes is not None
-    count, names = len(classes), [str(label) for label in classes]
+    count, names = len(classes), [legible(str(label)) for label in classes]
     alt = f"{part} points counted by actual and predicted label. Those off the diagonal are wrong."
     style.name(ax, f"{part} points", "predicted", "actual", alt=alt)
     ticks = range(0, count, -(-count // 15))

@@ -11,6 +11,7 @@ from ..views.landscape import Route, costs_and_penalties, penalty_of, route
 from ..views.scales import counts_steps, notches, padded
 from . import style
 from .frames import Move, moving
+from .settings import book_style
 from .style import AMBER, BLUE, GREY, INK, RED, TEXT, YELLOW
 
 DOTTED = (0, (1, 1.5))
@@ -57,6 +58,7 @@ class Valley:
         style.key(self.ax, handles, ["validation best", end])
 
 
+@book_style()
 def cost(ax: Axes, sweep: Sweep) -> Move:
     """The training cost along the route through a sweep's models, carried on past the last.
 
@@ -81,6 +83,7 @@ def cost(ax: Axes, sweep: Sweep) -> Move:
     return moving(ax, lambda index: valley.ring(*valley.point(index)), sweep.best_index)
 
 
+@book_style()
 def penalized_cost(ax: Axes, path: Sweep, regularizer: Regularizer | None = None) -> Move:
     """`cost` for a path, with g + λh above it for a few λ. Each is lowest at its own minimizer.
 

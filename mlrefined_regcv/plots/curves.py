@@ -12,6 +12,7 @@ from ..views.weights import largest, weight_names, weight_table
 from . import style
 from .frames import Move, moving, setting_axis
 from .marks import BEST
+from .settings import book_style
 from .style import AMBER, BLUE, CLASS_COLORS, GREY, PALE, RED, TEXT, YELLOW
 
 
@@ -30,6 +31,7 @@ def error_axis(ax: Axes, train: Array, validation: Array) -> None:
         ax.locator_params(axis="y", nbins=5)
 
 
+@book_style()
 def errors(ax: Axes, sweep: Sweep) -> Move:
     """Training and validation error, with the best model marked and the good range shaded.
 
@@ -80,6 +82,7 @@ def errors(ax: Axes, sweep: Sweep) -> Move:
     return move
 
 
+@book_style()
 def weight_paths(ax: Axes, sweep: Sweep) -> Move:
     """One curve per weight. If the inputs have names, the four largest are labelled.
 
@@ -104,6 +107,7 @@ def weight_paths(ax: Axes, sweep: Sweep) -> Move:
     return moving(ax, lambda index: cursor(ax, sweep.settings[index]), sweep.best_index)
 
 
+@book_style()
 def weight_bars(ax: Axes, sweep: Sweep) -> Move:
     """One model's weights as bars, in order. A weight of exactly zero is a hollow dot.
 

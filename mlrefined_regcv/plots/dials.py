@@ -12,6 +12,7 @@ from ..views import dials
 from . import style
 from .frames import Move, moving
 from .marks import BEST
+from .settings import book_style
 from .style import AMBER, GREY, INK, PALE, RED, TEXT, YELLOW
 
 KNOB, NOTCHES, NEAR, FAR, ARC = 0.31, 0.45, 0.55, 1.0, 1.08  # radii
@@ -45,6 +46,7 @@ def _point(ax: Axes, where: Array, place: float, color: str) -> None:
     ax.plot(*_at(place, np.array([0, KNOB + 0.04])), color=color, lw=3.2, solid_capstyle="round")
 
 
+@book_style()
 def capacity_dial(ax: Axes) -> None:
     """The capacity dial, turned fully right, where both methods leave it.
 
@@ -56,6 +58,7 @@ def capacity_dial(ax: Axes) -> None:
     ax.text(0, 0.68, "stays fully right", ha="center", fontsize=TEXT, color=GREY)
 
 
+@book_style()
 def dial(ax: Axes, sweep: Sweep, like: Sweep | None = None) -> Move:
     """The optimization dial: a notch per model, with a spoke as long as its validation error.
 

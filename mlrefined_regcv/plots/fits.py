@@ -15,9 +15,11 @@ from . import style
 from .classes import boundary, confusion
 from .frames import Move, moving
 from .marks import TRAINING, VALIDATION
+from .settings import book_style
 from .style import GREY, RED
 
 
+@book_style()
 def fit(ax: Axes, sweep: Sweep, *, color: str = RED) -> Move:
     """A model with its data: a curve for one input, and a boundary for two inputs with classes.
 

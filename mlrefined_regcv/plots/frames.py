@@ -9,11 +9,13 @@ from matplotlib.axes import Axes
 
 from ..sweep import Sweep
 from ..views.scales import counts_steps, is_even, least_positive
-from .style import decade_ticks
+from .settings import book_style
+from .style import CYCLE, decade_ticks
 
 Move: TypeAlias = Callable[[Any], Iterable[Artist]]
 
 
+@book_style()
 def moving(ax: Axes, draw: Callable[[Any], object], start: Any) -> Move:
     """Make a move out of ordinary drawing code, and show it at `start`.
 
@@ -27,10 +29,12 @@ def moving(ax: Axes, draw: Callable[[Any], object], start: Any) -> Move:
     """
     drawn: list[Artist] = []
 
+    @book_style()
     def move(value: Any) -> list[Artist]:
         while drawn:
             drawn.pop().remove()
         before = set(ax.get_children())
+        ax.set_prop_cycle(color=CYCLE)  # or each frame would take the next colour
         draw(value)
         drawn.extend(artist for artist in ax.get_children() if artist not in before)
         return list(drawn)

@@ -8,9 +8,11 @@ from ..sweep import Sweep, require_sweep
 from ..views.plane import Plane
 from . import style
 from .frames import Move, moving
+from .settings import book_style
 from .style import BLUE, GREY, INK, LIGHT_BLUE, RED
 
 
+@book_style()
 def pull(ax: Axes, path: Sweep, regularizer: Regularizer | None = None) -> Move:
     """The regularizer's level sets and downhill arrows, the cost's contours, and the path's route.
 

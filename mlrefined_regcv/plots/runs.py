@@ -12,11 +12,13 @@ from .curves import cursor, error_axis
 from .fits import points
 from .frames import Move, moving, setting_axis
 from .marks import BEST
+from .settings import book_style
 from .style import AMBER, GREEN, GREY, RED
 
 LOOKS = [(GREEN, "-"), (RED, "--")]
 
 
+@book_style()
 def two_runs(axes: Sequence[Axes], first: Sweep, second: Sweep) -> list[Move]:
     """Two runs of a regression with one input, green and red, on three Axes.
 

@@ -12,6 +12,7 @@ from matplotlib.transforms import Bbox
 
 from ..engine import checks
 from ..views.ticks import decades, plain_number
+from .settings import BookFigure, book_style, legible
 
 BLUE = "#1c64b8"  # training, and the training minimum
 AMBER = "#b87800"  # validation, and the validation minimum
@@ -22,6 +23,7 @@ INK = "#22262b"
 PALE = "#d5d9df"
 LIGHT_BLUE = "#9ccbf7"
 YELLOW = "#ffcb3d"
+CYCLE = [INK, GREEN, GREY]  # for lines that are given no colour
 # Blue, yellow and red are spoken for, so classes have other colours.
 CLASS_COLORS = ["#7a4fc0", "#14907f", "#59616c", "#cf5fa8", "#8a6240", "#7d9420"]
 
@@ -29,6 +31,7 @@ TEXT = 9.5  # points
 WIDTH, HEIGHT = 7.4, 2.85  # inches: the figure's width, and one row's height
 
 
+@book_style()
 def panels(*per_row: int) -> tuple[Figure, list[Axes]]:
     """A figure in the book's style, with the given number of panels (1 to 3) in each row.
 
@@ -37,7 +40,7 @@ def panels(*per_row: int) -> tuple[Figure, list[Axes]]:
     if not per_row or any(checks.whole_number("Each of per_row", n) > 3 for n in per_row):
         raise ValueError(f"per_row must give 1 to 3 panels for each row, but is {per_row}.")
     total = WIDTH if max(per_row) > 1 else WIDTH / 2
-    figure, axes = Figure(figsize=(total, HEIGHT * len(per_row))), []
+    figure, axes = BookFigure(figsize=(total, HEIGHT * len(per_row))), []
     to_figure = figure.dpi_scale_trans + figure.transFigure.inverted()
     for row, count in enumerate(per_row):
         width = WIDTH / max(count, 2)
@@ -57,7 +60,7 @@ def tidy(ax: Axes) -> None:
     ax.spines[["left", "bottom"]].set_color(GREY)
     ax.tick_params(labelsize=TEXT - 0.5, color=GREY, labelcolor=INK, length=3, pad=2)
     ax.tick_params(which="minor", length=0)
-    ax.set_prop_cycle(color=[INK, GREEN, GREY])
+    ax.set_prop_cycle(color=CYCLE)
     for label in ax.xaxis.label, ax.yaxis.label:
         label.set(fontsize=TEXT, color=INK)
     ax.xaxis.labelpad = ax.yaxis.labelpad = 3
@@ -66,14 +69,15 @@ def tidy(ax: Axes) -> None:
 def name(ax: Axes, title: str, x: str = "", y: str = "", *, alt: str) -> None:
     """Title and axis labels, taken literally, and the text alternative for screen readers."""
     tidy(ax)
-    ax.set_title(title, color=INK, parse_math=False)
-    ax.set_xlabel(x, parse_math=False)
-    ax.set_ylabel(y, parse_math=False)
+    ax.set_title(legible(title), color=INK, parse_math=False)
+    ax.set_xlabel(legible(x), parse_math=False)
+    ax.set_ylabel(legible(y), parse_math=False)
     ax.set_label(alt)
 
 
 def shortened(name: str, most: int = 20) -> str:
     """With its middle cut out, since the two ends tell names apart."""
+    name = legible(name)
     return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
 
 
@@ -92,6 +96,7 @@ def width_of(ax: Axes) -> float:
     return ax.bbox.width * 72 / ax.figure.dpi
 
 
+@book_style()
 def legend(ax: Axes) -> None:
     """A legend in the book's style, along the top of the panel, for whatever has a `label`.
 
@@ -103,7 +108,7 @@ def legend(ax: Axes) -> None:
 
 
 def key(ax: Axes, handles: list[Any], labels: list[str]) -> None:
-    columns = len(labels)
+    columns, labels = len(labels), list(map(legible, labels))
     while columns > 1 and _legend_width(labels, columns) > width_of(ax) + 12:
         columns -= 1
     box = ax.legend(

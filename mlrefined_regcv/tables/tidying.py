@@ -24,7 +24,7 @@ def tidied(
         refuse_gaps(table)
     gaps: Array = np.isnan(table.values[rows])
     if missing == "drop" and gaps.any():
-        counts = {name: int(n) for name, n in zip(table.names, gaps.sum(axis=0), strict=True) if n}
+        counts = _gap_counts(table, rows)
         notes.append(f"Left out: {gaps.any(axis=1).sum()} rows with gaps in {listed(counts)}.")
         rows = rows[gaps.sum(axis=1) == 0]
     return table, rows, notes + about_gaps(table, rows) + _about_spelling(table)
@@ -32,7 +32,7 @@ def tidied(
 
 def _unusable_columns(table: Table, rows: Array) -> dict[str, str]:
     """Each column that could teach a model nothing about new rows, and why. `rows` decide."""
-    found, empty = {}, np.isnan(table.values[rows]).all(axis=0)
+    found, empty = {}, np.isnan(table.values[rows]).sum(axis=0) == len(rows)
     for at, name in enumerate(table.names):
         if name in table.dates or empty[at]:
             found[name] = "dates" if name in table.dates else "empty"
@@ -48,9 +48,13 @@ def _unusable_columns(table: Table, rows: Array) -> dict[str, str]:
     return found
 
 
-def about_gaps(table: Table, rows: Array | slice) -> list[str]:
+def _gap_counts(table: Table, rows: Array | slice) -> dict[str, int]:
     counts = np.isnan(table.values[rows]).sum(axis=0)
-    gaps = {table.names[at]: int(counts[at]) for at in np.flatnonzero(counts)}
+    return {table.names[at]: int(counts[at]) for at in np.flatnonzero(counts)}
+
+
+def about_gaps(table: Table, rows: Array | slice) -> list[str]:
+    gaps = _gap_counts(table, rows)
     numeric = {name: count for name, count in gaps.items() if name not in table.words}
     wordy = {name: count for name, count in gaps.items() if name in table.words}
     notes = [
@@ -62,7 +66,7 @@ def about_gaps(table: Table, rows: Array | slice) -> list[str]:
 
 def _about_spelling(table: Table) -> list[str]:
     return [
-        "In {!r}, {!r} and {!r} differ only in letter case or punctuation, and are kept apart.".format(
+        "In {!r}, {!r} and {!r} differ only in letter case or a stop, and are kept apart.".format(
             name, *twins
         )
         for name, levels in table.words.items()

@@ -1,15 +1,23 @@
 """ipywidgets controls that compute a figure again. They need a running kernel."""
 
 import inspect
+import io
+import uuid
 import warnings
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from html import escape
+from importlib.resources import files
 from typing import Any
 
 import ipywidgets as widgets
+from IPython import get_ipython
+from IPython.display import DisplayHandle, display
 
 from ..engine.checks import SweepWarning
 from .player import Player
+
+SCRIPT = files(__package__).joinpath("live.js").read_text("utf-8")
 
 
 class Live:
@@ -22,12 +30,13 @@ class Live:
 
     def __init__(self, make: Callable[..., Player], controls: dict[str, Any]) -> None:
         self._make, self.controls = make, controls
-        self._status, self._output = widgets.HTML(), widgets.Output()
+        self._status, self._id = widgets.HTML(), uuid.uuid4().hex
+        self._handle: DisplayHandle | None = None
         self._remake()  # a failure at the opening settings is a bug, and gets its traceback
         for control in controls.values():
             control.observe(self._changed, names="value")
         row = widgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
-        self._box = widgets.VBox([row, self._status, self._output])
+        self._box = widgets.VBox([row, self._status]).add_class("regcv-live")
 
     def _remake(self) -> None:
         with warnings.catch_warnings(record=True) as caught:
@@ -37,27 +46,53 @@ class Live:
                 raise TypeError(f"make must return a Player, but returned {player!r}.")
             player.notes = list(dict.fromkeys(str(warning.message) for warning in caught))
             self._bundle = player._repr_mimebundle_()
+        watcher = f'<regcv-live role="status" data-figure="{self._id}"></regcv-live>'
+        self._bundle["text/html"] = f"{watcher}{self._bundle['text/html']}<script>{SCRIPT}</script>"
         self.player = player
-        self._output.outputs = [
-            {"output_type": "display_data", "data": self._bundle, "metadata": {}}
-        ]
+        if self._handle:
+            self._handle.update(self._bundle, raw=True)
 
     def _changed(self, change: object) -> None:
-        self._status.value = "Computing…"
+        status = Status(self._status)
         try:
-            self._remake()
+            with redirect_stdout(status):
+                self._remake()
         except (Exception, KeyboardInterrupt) as error:  # in a callback, nobody would see it
             message = escape(f"{type(error).__name__}: {error}")
             self._status.value = (
-                f'<div class="alert alert-danger mathjax_ignore" role="alert">{message}<br>'
+                '<div class="regcv-status alert alert-danger mathjax_ignore" role="alert" '
+                f'style="color: #22262b; background: #fde8ea">{message}<br>'
                 "The figure below is from the last settings that worked.</div>"
             )
         else:
             self._status.value = ""
 
+    def _ipython_display_(self) -> None:
+        """The figure is an output of its own, because a saved notebook keeps no widget."""
+        if not hasattr(get_ipython(), "kernel"):
+            raise NotImplementedError  # IPython then asks for the bundle below
+        # A static page shows no controls, and takes this empty HTML in their place.
+        display(self._box._repr_mimebundle_() | {"text/html": "<span></span>"}, raw=True)
+        self._handle = display(self._bundle, raw=True, display_id=self._id)
+
     def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> dict[str, Any]:
-        """A kernel's front end picks the widgets; a static page picks the player's HTML."""
         return self._box._repr_mimebundle_() | self._bundle
+
+
+class Status(io.TextIOBase):
+    """Says that work is going on, with the last thing that it printed, such as a progress bar."""
+
+    def __init__(self, widget: Any) -> None:
+        self.widget = widget
+        self.write("Computing…")
+
+    def write(self, text: str) -> int:
+        if text.strip():
+            self.widget.value = (
+                f'<div class="regcv-status mathjax_ignore">{escape(text.strip())} '
+                "To stop, interrupt the kernel (the ■ button).</div>"
+            )
+        return len(text)
 
 
 def live(make: Callable[..., Player], **controls: Any) -> Live:

@@ -81,12 +81,14 @@ class Pen(RendererBase):
     def _stroke(self, gc: GraphicsContextBase, face: Any, data: str) -> None:
         if not data:
             return
+        if gc.get_hatch():
+            raise TypeError("A move returned a hatched shape. Hatching can stay, but cannot move.")
         look = {"fill": "none"}
         if face is not None:
             alpha = gc.get_alpha() if gc.get_forced_alpha() or len(face) == 3 else face[3]
-            look["fill"] = to_hex((tuple(face[:3]), alpha), keep_alpha=True)
+            look |= _paint("fill", face[:3], alpha)
         if gc.get_linewidth() > 0:
-            look["stroke"] = to_hex(gc.get_rgb(), keep_alpha=True)
+            look |= _paint("stroke", gc.get_rgb()[:3], gc.get_rgb()[3])
             look["stroke-width"] = f"{gc.get_linewidth() * UNITS:.0f}"
             look["stroke-linecap"] = str(gc.get_capstyle()).replace("projecting", "square")
             if (dashes := gc.get_dashes()[1]) is not None:
@@ -102,3 +104,8 @@ class Pen(RendererBase):
 
     def flipy(self) -> bool:
         return False
+
+
+def _paint(part: str, color: Any, alpha: float) -> dict[str, str]:
+    """Programs other than browsers know no colour of eight digits."""
+    return {part: to_hex(tuple(color))} | ({f"{part}-opacity": f"{alpha:.2f}"} if alpha < 1 else {})

@@ -1,7 +1,8 @@
 // Shows frames that Python has already drawn. Nothing here fits or plots.
 (() => {
   if (customElements.get("ELEMENT_NAME")) return;
-  const SECONDS_PER_PLAY = 8;
+  const SECONDS_PER_PLAY = 8, NARROW = 560;
+  const memory = new Map();
 
   function mount(figure) {
     const all = (selector) => [...figure.querySelectorAll(selector)];
@@ -9,7 +10,12 @@
     const prefix = "regcv" + Math.random().toString(36).slice(2);
     const panels = all(".regcv-panel"), inputs = all("input"), readouts = all(".regcv-readout");
     const menu = figure.querySelector("select");
+    const rows = all(".regcv-row").map((row) => [...row.children]);
     let scene, slots;
+    // What the reader has chosen. A live figure hands it on to the figure that replaces it.
+    const live = figure.parentElement.querySelector(":scope > regcv-live")?.dataset.figure;
+    const chosen = memory.get(live) ?? { values: [] };
+    if (live) memory.set(live, chosen);
 
     function show(k) {
       const { frames, readouts: texts } = scene.sliders[k], at = inputs[k].valueAsNumber;
@@ -33,7 +39,8 @@
       scene.sliders.forEach((slider, k) => {
         slider.slots = new Set(slider.frames.flatMap(Object.keys));
         inputs[k].max = slider.frames.length - 1;
-        inputs[k].value = slider.start;
+        const gaps = slider.values.map((value) => Math.abs(value - chosen.values[k]));
+        inputs[k].value = k in chosen.values ? gaps.indexOf(Math.min(...gaps)) : slider.start;
         show(k);
       });
     }
@@ -41,6 +48,10 @@
     const pauses = inputs.map((input, k) => {
       const button = input.closest(".regcv-control").querySelector("button");
       let timer = null;
+      const moved = () => {
+        chosen.values[k] = scene.sliders[k].values[input.valueAsNumber];
+        show(k);
+      };
       const setTimer = (value) => {
         clearInterval(timer);
         timer = value;
@@ -49,7 +60,7 @@
       };
       const advance = () => {
         input.stepUp();
-        show(k);
+        moved();
         if (input.value === input.max || !figure.isConnected) setTimer(null);
       };
       button.onclick = () => {
@@ -58,37 +69,101 @@
         show(k);
         setTimer(setInterval(advance, Math.min(700, (1000 * SECONDS_PER_PLAY) / input.max)));
       };
-      input.oninput = () => (setTimer(null), show(k));
+      input.oninput = () => (setTimer(null), moved());
+      input.onfocus = () => {
+        const part = input.closest(".regcv-group, .regcv-stage");
+        if (input.matches(":focus-visible")) part.scrollIntoView({ block: "nearest" });
+      };
       setTimer(null);
       return () => setTimer(null);
     });
 
-    if (menu) menu.onchange = () => (pauses.forEach((pause) => pause()), open(menu.selectedIndex));
+    if (menu) {
+      if ([...menu.options].some((option) => option.value === chosen.menu)) menu.value = chosen.menu;
+      menu.onchange = () => {
+        pauses.forEach((pause) => pause());
+        chosen.menu = menu.value;
+        open(menu.selectedIndex);
+      };
+    }
     open(menu ? menu.selectedIndex : 0);
     all(".regcv-control").forEach((control) => (control.hidden = false));
-    offerDownloads(figure);
+    const movers = panels.map((panel) => {
+      const own = [...panel.querySelectorAll("[data-slot]")].map((slot) => slot.dataset.slot);
+      return scene.sliders.findIndex((slider) => own.some((slot) => slider.slots.has(slot)));
+    });
+    regroupWhenNarrow(figure, panels, movers);
+    offerDownloads(figure, rows);
   }
 
-  // The panels as they stand, in their wide-screen rows, as one SVG.
-  function snapshot(figure) {
-    let body = "", width = 0, top = 0;
-    for (const row of figure.querySelectorAll(".regcv-row")) {
-      let left = 0, tallest = 0;
-      for (const svg of row.querySelectorAll(".regcv-panel > svg")) {
-        const box = svg.viewBox.baseVal, copy = svg.cloneNode(true);
-        const place = { x: left, y: top, width: box.width, height: box.height };
-        for (const name in place) copy.setAttribute(name, place[name]);
-        body += new XMLSerializer().serializeToString(copy);
-        left += box.width;
-        tallest = Math.max(tallest, box.height);
-      }
+  // On a phone each slider stands under the panels that it moves, and still panels come last.
+  function regroupWhenNarrow(figure, panels, movers) {
+    const stage = figure.querySelector(".regcv-stage"), wide = [...stage.children];
+    const homes = wide.map((part) => [...part.children]);
+    const readouts = [...figure.querySelectorAll(".regcv-readout")];
+    const menu = figure.querySelector("select")?.closest(".regcv-control") ?? "";
+    const part = (className, ...children) => {
+      const made = Object.assign(document.createElement("div"), { className });
+      made.append(...children);
+      return made;
+    };
+    const row = (k) => part("regcv-row", ...panels.filter((_, at) => movers[at] === k));
+    let wasNarrow = false;
+    new ResizeObserver(() => {
+      const narrow = figure.clientWidth > 0 && figure.clientWidth < NARROW && readouts.length > 0;
+      if (narrow === wasNarrow) return;
+      wasNarrow = narrow;
+      wide.forEach((home, k) => home.append(...homes[k]));
+      if (!narrow) return stage.replaceChildren(...wide);
+      const groups = readouts.map((readout, k) => {
+        const controls = part("regcv-controls", k ? "" : menu, readout.previousSibling, readout);
+        return part("regcv-group", row(k), controls);
+      });
+      stage.replaceChildren(...groups, row(-1));
+    }).observe(stage);
+  }
+
+  // The panels as they stand, in their wide-screen rows, over `lines` that say what they show.
+  function snapshot(rows, lines) {
+    const svg = (tag, attributes, ...children) => {
+      const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+      for (const name in attributes) made.setAttribute(name, attributes[name]);
+      made.append(...children);
+      return made;
+    };
+    const parts = [];
+    let width = 0, top = 0;
+    for (const row of rows) {
+      const boxes = row.map((panel) => panel.firstChild.viewBox.baseVal);
+      let left = 0;
+      row.forEach((panel, k) => {
+        const place = { transform: `translate(${left} ${top})` };
+        parts.push(svg("g", place, ...panel.firstChild.cloneNode(true).children));
+        left += boxes[k].width;
+      });
       width = Math.max(width, left);
-      top += tallest;
+      top += Math.max(...boxes.map((box) => box.height));
     }
-    const size = `width="${3 * width}" height="${3 * top}" viewBox="0 0 ${width} ${top}"`;
-    const paper = '<rect width="100%" height="100%" fill="white"/>';
-    const svg = `<svg xmlns="http://www.w3.org/2000/svg" ${size}>${paper}${body}</svg>`;
-    return "data:image/svg+xml," + encodeURIComponent(svg);
+    for (const line of lines) {
+      const size = Math.min(9, (1.7 * width) / line.length);
+      const look = { "font-size": size, "font-family": "sans-serif", fill: "#22262b" };
+      parts.push(svg("text", { x: 8, y: (top += 13), ...look }, line));
+    }
+    const height = top + 7, viewBox = `0 0 ${width} ${height}`;
+    const paper = svg("rect", { width, height, fill: "#ffffff" });
+    const whole = svg("svg", { width: 3 * width, height: 3 * height, viewBox }, paper, ...parts);
+
+    // Programs other than browsers need the older ways to clip and to refer.
+    whole.querySelectorAll("svg").forEach((window, k) => {
+      const { x, y, width, height } = window.viewBox.baseVal;
+      const clip = svg("clipPath", { id: `window-${k}` }, svg("rect", { x, y, width, height }));
+      window.replaceWith(clip, svg("g", { "clip-path": `url(#window-${k})` }, ...window.children));
+    });
+    for (const use of whole.querySelectorAll("[href]")) {
+      use.setAttributeNS("http://www.w3.org/1999/xlink", "xlink:href", use.getAttribute("href"));
+      use.removeAttributeNS(null, "href");
+    }
+    return "data:image/svg+xml," + encodeURIComponent(new XMLSerializer().serializeToString(whole));
   }
 
   async function asPng(href) {
@@ -100,15 +175,21 @@
     return canvas.toDataURL("image/png");
   }
 
-  function offerDownloads(figure) {
+  function offerDownloads(figure, rows) {
     const bar = Object.assign(document.createElement("div"), { className: "regcv-save" });
     for (const kind of ["SVG", "PNG"]) {
       const button = bar.appendChild(document.createElement("button"));
       button.textContent = `Save ${kind}`;
       button.onclick = async () => {
-        const name = figure.querySelector("figcaption strong")?.textContent ?? "figure.";
-        const href = kind === "SVG" ? snapshot(figure) : await asPng(snapshot(figure));
-        const download = name.toLowerCase().replaceAll(" ", "-") + kind.toLowerCase();
+        const label = figure.querySelector("figcaption strong")?.textContent ?? "figure";
+        const menu = figure.querySelector("select");
+        const lines = [...figure.querySelectorAll(".regcv-readout")].map((p) => p.textContent);
+        const words = [label, menu?.value, ...lines.map((line) => line.split(" · ")[0])].join(" ");
+        const name = words.normalize("NFKC").toLowerCase().match(/[\p{L}\d]+([.-]\d+)*/gu).join("-");
+        if (menu) lines.unshift(`${menu.labels[0].firstChild.textContent}: ${menu.value}`);
+        const picture = snapshot(rows, lines);
+        const href = kind === "SVG" ? picture : await asPng(picture);
+        const download = `${name.replaceAll("λ", "lambda").slice(0, 80)}.${kind.toLowerCase()}`;
         Object.assign(document.createElement("a"), { href, download }).click();
       };
     }

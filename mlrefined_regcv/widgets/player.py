@@ -15,6 +15,8 @@ from typing import Any
 from matplotlib.figure import Figure
 from PIL import Image
 
+from ..plots.settings import book_style, legible
+from ..plots.style import INK, TEXT
 from .scene import Scene
 from .slider import Slider
 
@@ -69,8 +71,9 @@ class Player:
         joined._scenes, joined._menu = scenes, label
         return joined
 
+    @book_style()
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the opening frame as .svg, .png or .pdf, or the working player as .html."""
+        """Write the opening frame and readout as .svg, .png or .pdf, or the player as .html."""
         path = Path(path)
         if path.suffix.lower() == ".html":
             head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
@@ -78,7 +81,14 @@ class Player:
             path.write_text(f'<!doctype html><html lang="en">{head}{title}{self._html()}', "utf-8")
         elif path.suffix.lower() in (".svg", ".png", ".pdf"):
             self._opening.rewind()
-            self.figure.savefig(path, dpi=250, bbox_inches="tight")
+            lines = [f"{self._menu}: {next(iter(self._scenes))}"] if self._menu else []
+            lines += [_opening_readout(slider) for slider in self._opening.sliders]
+            look = {"va": "top", "fontsize": TEXT - 1.5, "color": INK, "parse_math": False}
+            setting = self.figure.text(0.02, 0, legible("\n".join(lines)), look)
+            try:
+                self.figure.savefig(path, dpi=250, bbox_inches="tight")
+            finally:
+                setting.remove()
         else:
             raise ValueError(f"path must end in .svg, .png, .pdf or .html, but is {path.name!r}.")
 
@@ -86,6 +96,7 @@ class Player:
     def _opening(self) -> Scene:
         return next(iter(self._scenes.values()))
 
+    @book_style()
     def _html(self, pictures: list[bytes] | None = None) -> str:
         pieces: dict[str, int] = {}
         scenes = [scene.record(pieces) for scene in self._scenes.values()]
@@ -124,18 +135,20 @@ class Player:
             options = "".join(f"<option>{escape(name)}</option>" for name in self._scenes)
             html += (
                 f'<div class="regcv-control" hidden><label><span>{escape(self._menu)}</span>'
-                f"<select {keys}>{options}</select></label></div>"
+                f"<select {keys} autocomplete='off'>{options}</select></label></div>"
             )
         for slider in self._opening.sliders:
-            readout = str(slider.readout(slider.values[slider.start]))
+            readout = _opening_readout(slider)
             html += (
                 f'<div class="regcv-control" hidden><button type="button" {keys}>Play</button>'
                 f'<label><span>{escape(slider.label)}</span><input type="range" min="0" '
-                f'max="{len(slider.values) - 1}" value="{slider.start}" {keys}></label></div>'
+                f'max="{len(slider.values) - 1}" value="{slider.start}" {keys} '
+                'autocomplete="off"></label></div>'
                 f'<p class="regcv-readout">{escape(readout)}</p>'
             )
         return f'<div class="regcv-controls">{html}</div>' if html else ""
 
+    @book_style()
     def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> dict[str, str]:
         pictures = self._opening.pictures()
         png = base64.b64encode(self._collage(pictures)).decode()
@@ -158,3 +171,7 @@ class Player:
     def __repr__(self) -> str:
         names = ", ".join(slider.label for slider in self._opening.sliders) or "none"
         return f"Player({self.label!r}, sliders: {names})"
+
+
+def _opening_readout(slider: Slider) -> str:
+    return str(slider.readout(slider.values[slider.start]))

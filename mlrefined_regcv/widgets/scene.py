@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from numbers import Real
 from typing import Any, NamedTuple
 
-import matplotlib
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -100,7 +100,7 @@ class Scene:
         """Everything that the script needs. Each distinct piece of SVG goes once into `pieces`."""
         panels, slots = self.panels, dict[tuple[int, Any, float], int]()
         pen = Pen(self.figure.dpi, (self.figure.bbox.width, self.figure.bbox.height))
-        sliders = []
+        sliders, words = [], self._words()
         for number, slider in enumerate(self.sliders):
             frames = []
             for frame in range(len(slider.values)):
@@ -108,12 +108,28 @@ class Scene:
                 for artist in show(slider, frame):
                     if artist.axes is None:
                         raise ValueError("A move returned an artist that is not on an Axes.")
+                    if artist.axes.name == "3d":
+                        raise ValueError("A move drew on 3-D axes, which can only stand still.")
                     slot = slots.setdefault((number, artist.axes, artist.zorder), len(slots))
                     piece = pieces.setdefault(pen.record(artist), len(pieces))
                     drawn.setdefault(slot, []).append(piece)
+                if self._words() != words:
+                    raise ValueError(
+                        "A move changed a title or an axis's label, and those stand still. "
+                        "Say it in the slider's readout, or with ax.text."
+                    )
                 frames.append(drawn)
             readouts = [str(slider.readout(value)) for value in slider.values]
-            sliders.append({"start": int(slider.start), "frames": frames, "readouts": readouts})
+            is_numeric = all(isinstance(v, Real) and np.isfinite(float(v)) for v in slider.values)
+            values = list(map(float, slider.values if is_numeric else range(len(frames))))
+            sliders.append(
+                {
+                    "start": int(slider.start),
+                    "frames": frames,
+                    "readouts": readouts,
+                    "values": values,
+                }
+            )
 
         holders = []
         for (_, ax, zorder), slot in slots.items():
@@ -125,6 +141,9 @@ class Scene:
             holder.remove()
         return {"panels": stills, "alts": [p.description for p in panels], "sliders": sliders}
 
+    def _words(self) -> list[tuple[str, ...]]:
+        return [(ax.get_title(), ax.get_xlabel(), ax.get_ylabel()) for ax in self.figure.axes]
+
     def _export(self, panel: Panel, kind: str, **options: Any) -> bytes:
         others = [artist for other in self.panels if other is not panel for artist in other.artists]
         file = io.BytesIO()
@@ -133,19 +152,23 @@ class Scene:
         return file.getvalue()
 
     def _svg(self, panel: Panel) -> str:
-        with matplotlib.rc_context({"svg.hashsalt": "regcv", "svg.fonttype": "path"}):
-            svg = self._export(panel, "svg").decode()
+        svg = self._export(panel, "svg").decode()
         body = svg[svg.index("</defs>") + 7 : svg.rindex("</svg>")]  # past a page-wide style rule
         body = re.sub(r"<!--.*?-->", "", body, flags=re.DOTALL)
         body = re.sub(r'<g id="(?!slot-)[^"]*"', "<g", body)
         body = re.sub(r' (d|x|y)="[^"]*"', lambda m: re.sub(r"(\.\d\d)\d+", r"\1", m[0]), body)
+        # As attributes, which a site's style sheet can swap for its dark theme's colours.
+        body = re.sub(
+            r'style="([^"]*)"', lambda m: re.sub(r"([-\w]+): ([^;]*);?", r'\1="\2"', m[1]), body
+        )
         body = re.sub(r"\s+", " ", body).replace("> <", "><").replace("xlink:href", "href")
         left, top, width, height = 72 * np.array(
             [panel.window.x0, panel.window.y1, *panel.window.size]
         )
         flip = f"matrix({1 / UNITS} 0 0 {-1 / UNITS} {-left:.2f} {top:.2f})"
         body = re.sub(r'<g id="slot-(\d+)"', rf'<g data-slot="\1" transform="{flip}"', body)
-        return f'<svg viewBox="0 0 {width:.2f} {height:.2f}" stroke-linejoin="round">{body}</svg>'
+        body = f'<g fill="#000000" stroke-linejoin="round">{body}</g>'
+        return f'<svg viewBox="0 0 {width:.2f} {height:.2f}">{body}</svg>'
 
 
 @contextmanager

@@ -78,11 +78,14 @@ def test_figures_show_without_javascript_and_in_print(visit, name):
     assert printed.locator("figure input:visible").count() == 0
 
 
-def test_on_a_phone_the_slider_stays_in_view_with_the_top_panel(visit):
+def test_on_a_phone_the_slider_is_in_view_with_all_that_it_moves(visit):
     figure = visit(SITE / "book/early_stopping.html", width=390).locator("figure.regcv")
     figure.evaluate(
-        "f => scrollTo({top: f.getBoundingClientRect().top + scrollY - 80, behavior: 'instant'})"
+        "f => scrollTo({top: f.getBoundingClientRect().top + scrollY - 50, behavior: 'instant'})"
     )
-    assert figure.bounding_box()["height"] > 1000
+    moving = figure.locator(".regcv-panel:has([data-slot])").all()
+    assert len(moving) == 3
+    for panel in moving:
+        expect(panel).to_be_in_viewport(ratio=0.99)
     expect(figure.get_by_role("slider")).to_be_in_viewport()
     assert figure.page.locator("#pst-back-to-top").count() == 0

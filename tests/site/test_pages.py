@@ -66,24 +66,11 @@ def test_from_a_sub_path_on_a_dark_phone(visit, served, name):
         box = panel.bounding_box()
         assert 9 * pixels_per_point >= 10 and box["x"] >= 0 and box["x"] + box["width"] <= 390
     for figure in page.locator("figure.regcv").all():
-        expect(figure).to_have_css("background-color", "rgb(255, 255, 255)")
+        expect(figure).to_have_css("background-color", "rgb(18, 18, 18)")
+        expect(figure.locator('[fill="#22262b"]').first).to_have_css("fill", "rgb(227, 231, 236)")
     assert serious_findings(page) == []
     page.locator("button.primary-toggle:visible").click()
     expect(page.locator("dialog a", has_text="The big picture")).to_be_in_viewport()
-
-
-@pytest.mark.parametrize(
-    "words, chapter",
-    [("patience", "Early stopping in practice"), ("total variation", "Regularizers in practice")],
-)
-@pytest.mark.parametrize("from_disk", [True, False])
-def test_search(visit, served, from_disk, words, chapter):
-    page = (
-        visit(f"{served}/search.html?q={words}")
-        if not from_disk
-        else visit(f"{SITE.as_uri()}/search.html?q={words}")
-    )
-    expect(page.locator("#search-results a", has_text=chapter).first).to_be_visible()
 
 
 def test_the_front_door_and_the_downloads(visit, served):

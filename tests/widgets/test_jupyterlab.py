@@ -46,7 +46,8 @@ def lab(tmp_path_factory):
 @pytest.fixture
 def open_notebook(visit, lab):
     def open_notebook(notebook, name):
-        nbformat.write(notebook, lab[0] / name)
+        if notebook:
+            nbformat.write(notebook, lab[0] / name)
         page = visit(lab[1](name))
         page.set_viewport_size({"width": 1200, "height": 7000})  # cells out of view are not drawn
         page.set_default_timeout(PATIENCE)
@@ -56,8 +57,42 @@ def open_notebook(visit, lab):
         return page
 
     yield open_notebook
-    # JupyterLab's own extensions log errors that are not ours. A request outside still counts.
-    visit.problems[:] = [problem for problem in visit.problems if "outside" in problem]
+    # JupyterLab logs errors of its own, which come from its own files or its server.
+    theirs = re.compile(r"/static/lab/|/lab/extensions/|/api/|/lsp/|/formgrader|/nbgrader")
+    visit.problems[:] = [problem for problem in visit.problems if not theirs.search(str(problem))]
+
+
+def command(page, name):
+    page.evaluate("name => jupyterapp.commands.execute(name).then(() => 1)", name)
+
+
+def test_a_refit_keeps_the_choices_and_a_reopened_notebook_keeps_the_figure(open_notebook):
+    page = open_notebook(nbformat.read(ROOT / "book/regularizers.ipynb", as_version=4), "r.ipynb")
+    command(page, "notebook:run-all-cells")
+    figure, degree = page.locator("figure.regcv"), page.locator(".regcv-live .noUi-handle").first
+    readout = figure.locator(".regcv-readout")
+    figure.locator("input").fill("70")
+    figure.locator("select").select_option(index=1)
+    before = readout.inner_text()
+    degree.press("ArrowLeft")
+    expect(readout).not_to_have_text(before, timeout=PATIENCE)
+    after = readout.inner_text()
+    assert figure.locator("select").input_value() == "ℓ₁" and after[:13] == before[:13]
+    command(page, "docmanager:save")
+
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    degree.press("ArrowLeft")
+    expect(page.locator("regcv-live")).to_contain_text("Run the cell again", timeout=PATIENCE)
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    page.close()
+
+    page = open_notebook(None, "r.ipynb")
+    figure = page.locator("figure.regcv")
+    figure.locator("select").select_option(index=1)
+    figure.locator("input").fill("70")
+    expect(figure.locator(".regcv-readout")).to_have_text(after)
+    expect(page.locator("regcv-live")).to_contain_text("Run the cell again", timeout=PATIENCE)
+    assert "model not found" not in page.locator(".jp-Notebook").inner_text()
 
 
 def test_run_a_chapter_move_refit_diverge_and_recover(open_notebook):
@@ -88,6 +123,7 @@ def test_upload_a_file(open_notebook):
     page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
     rows = "".join(f"\n{k},{k % 5 + k}" for k in range(40))
     for text, place, shown in [
+        ("1,2\n" * 3_000_000, "regcv-live", "cannot upload over 9 MB"),
         (f"<b>,cost in $ per ${rows}\nx,1", ".alert-danger", "row 42, column 1 ('<b>') is 'x'"),
         (f"<b>,cost in $ per ${rows}", "figcaption", "from <b>."),
     ]:

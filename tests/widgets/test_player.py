@@ -90,11 +90,11 @@ def test_play_and_pause(path, show):
 @pytest.mark.parametrize("kind", ["SVG", "PNG"])
 def test_the_save_buttons_save_the_current_frame(path, show, kind):
     page, saved = show(html_of(rc.explore(path, label="Figure 1"))), []
-    for frame in "0", "99":
+    for frame, setting in ("0", "100"), ("99", "1e-07"):
         page.locator("input").fill(frame)
         with page.expect_download() as download:
             page.get_by_text(f"Save {kind}").click()
-        assert download.value.suggested_filename == f"figure-1.{kind.lower()}"
+        assert download.value.suggested_filename == f"figure-1-lambda-{setting}.{kind.lower()}"
         saved.append(download.value.path().read_bytes())
     assert saved[0] != saved[1] and kind.encode() in saved[0][:5].upper()
 
@@ -154,9 +154,6 @@ def test_live_controls_refit_report_and_recover(toy):
     live.controls["degree"].value = 0
     assert "degree must be at least 1" in live._status.value and live.player is first
     live.controls["degree"].value = 1
-    assert (
-        live._status.value == ""
-        and "may not overfit" in live._output.outputs[0]["data"]["text/html"]
-    )
+    assert live._status.value == "" and "may not overfit" in live._repr_mimebundle_()["text/html"]
     kinds = {"application/vnd.jupyter.widget-view+json", "text/html", "image/png"}
     assert kinds <= set(live._repr_mimebundle_())

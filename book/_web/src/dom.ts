@@ -21,8 +21,8 @@ export function button(text: string, onclick: () => void, className = ""): HTMLB
 }
 
 /** What the build has put in the page for a script to read. */
-export function embedded<Data>(): Data {
-  return JSON.parse(document.getElementById("lab-data")?.textContent ?? "");
+export function embedded<Data>(id: string): Data {
+  return JSON.parse(document.getElementById(id)?.textContent ?? "null");
 }
 
 export function download(name: string, content: Blob): void {

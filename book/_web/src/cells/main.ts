@@ -5,17 +5,17 @@ import { Cell } from "./cell";
 import { Exercise } from "./exercise";
 
 interface Notebook {
-  cells: { source: string }[];
+  cells: { source: string[] }[];
 }
 
-const { name, notebook } = embedded<{ name: string; notebook: Notebook }>();
+const notebook: Notebook = JSON.parse(embedded<string>("page-source"));
 const cells: Cell[] = [];
 const progress = box("lab lab-progress");
 
 for (const element of document.querySelectorAll<HTMLElement>("[data-cell]")) {
   const { cell, exercise } = element.dataset;
   const count = cells.length + 1;
-  const { source } = notebook.cells[Number(cell)];
+  const source = notebook.cells[Number(cell)].source.join("");
   const place = { element, source, upToHere: () => cells.slice(0, count) };
   cells.push(exercise ? new Exercise(exercise, place, showProgress) : new Cell(place));
 }
@@ -43,7 +43,8 @@ function showProgress(): void {
 function downloadWork(): void {
   const work = structuredClone(notebook);
   for (const { place, editor } of cells) {
-    work.cells[Number(place.element.dataset.cell)].source = editor.code;
+    work.cells[Number(place.element.dataset.cell)].source = editor.code.split(/(?<=\n)/);
   }
+  const name = `${location.pathname.split("/").at(-1)?.replace(".html", "")}.ipynb`;
   download(name, new Blob([JSON.stringify(work, null, 1)], { type: "application/x-ipynb+json" }));
 }

@@ -4,7 +4,7 @@ import { type Played, Playground } from "./playground";
 import type { Rules } from "./state";
 import { OwnTable, type TableRules } from "./table";
 
-const { rules, opening } = embedded<{ rules: Rules & TableRules; opening: Played }>();
+const { rules, opening } = embedded<{ rules: Rules & TableRules; opening: Played }>("lab-data");
 const home = document.getElementById("lab-playground") as HTMLElement;
 new Playground(home, rules, opening);
 new OwnTable(document.getElementById("lab-table") as HTMLElement, rules);

@@ -1,0 +1,105 @@
+"""A Sphinx extension that gives the search its passages, read from the finished pages."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from bs4 import BeautifulSoup, Tag
+from sphinx.application import Sphinx
+from web import TARGET
+
+# What other books call a thing, and what this one does.
+OTHER_NAMES = {
+    "learning rate": "steplength",
+    "step size": "steplength",
+    "weight decay": "ridge",
+    "Tikhonov": "ridge",
+    "shrinkage": "ridge",
+    "fused lasso": "total variation",
+    "sparsity": "feature selection",
+    "cross-entropy": "softmax loss",
+    "log loss": "softmax loss",
+    "logistic regression": "softmax loss",
+    "basis functions": "units",
+    "intercept": "bias",
+    "holdout": "validation",
+    "dev set": "validation",
+    "ensemble": "bagging",
+    "complexity": "capacity",
+    "normalize": "standardized",
+    "regularisation": "regularization",
+    "kfold": "K-fold",
+}
+SYMBOLS = {"ell_1": "ℓ₁", "ell_2": "ℓ₂", "lambda": "λ", "alpha": "α", "theta": "θ"}
+THEME_SEARCH = r'<script src="[./]*(_static/(searchtools|language_data)|searchindex)\.js"></script>'
+
+
+def plain(element: Tag) -> str:
+    """The element's text, with its formulas as near to readable as a search needs."""
+    text = re.sub(
+        r"\\([a-z]+(?:_\d)?)", lambda m: SYMBOLS.get(m[1], ""), element.get_text()
+    )
+    return " ".join(re.sub(r"\\[()\[\],]|[{}]", "", text).split()).removesuffix("#")
+
+
+def passages(name: str, html: str) -> Iterator[dict[str, object]]:
+    article = BeautifulSoup(html, "html.parser").select_one("article.bd-article")
+    weight = 0.4 if "reference/" in name else 0.25 if "practice/" in name else 1
+    for passage in article.select("section :is(p, dt, figcaption)"):
+        if passage.find_parent(["summary", "details"]) or passage.find_parent(
+            class_="regcv-stage"
+        ):
+            continue
+        section = passage.find_parent("section")
+        heading = plain(section.find(re.compile("h[1-6]")))
+        defines = " ".join(map(plain, passage.select("strong, .sig-name")))
+        figure = passage.find_parent("figure")
+        yield {
+            "page": f"{name}.html",
+            "anchor": (figure and figure.get("id"))
+            or passage.get("id")
+            or section["id"],
+            "title": plain(article.h1),
+            "heading": defines.removesuffix(".") if figure else heading,
+            "text": plain(passage),
+            "defines": defines,
+            "weight": weight,
+        }
+
+
+def with_figure_ids(html: str) -> str:
+    def named(figure: re.Match[str]) -> str:
+        name = re.sub(r"[^a-z0-9]+", "-", figure[2].lower().removeprefix("figure "))
+        return f'<figure id="figure-{name}"{figure[1]}'
+
+    return re.sub(
+        r"(?s)<figure( class=.regcv.*?<figcaption><strong>(.*?)\.</strong>)",
+        named,
+        html,
+    )
+
+
+def finish(app: Sphinx, error: Exception | None) -> None:
+    """Without the page's scripts, the theme's own search stays."""
+    if error or not TARGET.exists():
+        return
+    site, found = Path(app.outdir), []
+    for name in sorted(app.env.found_docs):
+        file = site / f"{name}.html"
+        html = with_figure_ids(re.sub(THEME_SEARCH, "", file.read_text("utf-8")))
+        file.write_text(html, "utf-8")
+        found += passages(name, html)
+    index = f"const PASSAGES = {json.dumps(found)}, OTHER_NAMES = {json.dumps(OTHER_NAMES)};"
+    (site / "passages.js").write_text(index)
+    scripts = '<script defer src="passages.js"></script>'
+    scripts += '<script defer src="_static/lab/search.js"></script>'
+    html = re.sub(THEME_SEARCH, "", (site / "search.html").read_text("utf-8"))
+    (site / "search.html").write_text(
+        html.replace("</head>", f"{scripts}</head>"), "utf-8"
+    )
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    app.connect("build-finished", finish)
+    return {"parallel_read_safe": True}

@@ -1,0 +1,49 @@
+// What every page does, beyond what the theme provides.
+
+import { download, embedded } from "../dom";
+import { marked } from "./words";
+
+const all = <Kind extends Element>(selector: string): Kind[] => [
+  ...document.querySelectorAll<Kind>(selector),
+];
+
+// Mark the words that a search led here for.
+const stems = new URLSearchParams(location.search).get("find")?.split(" ");
+for (const passage of stems ? all("article :is(p, li, dt, figcaption, h1, h2, h3)") : []) {
+  const walker = document.createTreeWalker(passage, NodeFilter.SHOW_TEXT);
+  const texts: Text[] = [];
+  while (walker.nextNode()) texts.push(walker.currentNode as Text);
+  for (const text of texts) {
+    if (text.parentElement?.closest("mark, .math, .lab, .regcv-controls")) continue;
+    text.replaceWith(...marked(text.data, stems ?? []));
+  }
+}
+
+// A browser will not download one local file from another, so the page carries its own source.
+const source = embedded<string | null>("page-source");
+if (source && location.protocol === "file:") {
+  for (const link of all<HTMLAnchorElement>('a[href*="_sources/"]')) {
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      const name = link.pathname.split("/").at(-1) ?? "";
+      download(name, new Blob([source], { type: "application/octet-stream" }));
+    });
+  }
+}
+
+// Paper is white, whatever the theme.
+const { dataset } = document.documentElement;
+let onScreen: string | undefined;
+function setPrinting(printing: boolean): void {
+  if (printing) onScreen ??= dataset.theme;
+  if (onScreen) dataset.theme = printing ? "light" : onScreen;
+  if (!printing) onScreen = undefined;
+}
+addEventListener("beforeprint", () => setPrinting(true));
+addEventListener("afterprint", () => setPrinting(false));
+matchMedia("print").addEventListener("change", ({ matches }) => setPrinting(matches));
+
+// On a phone, a link in the Contents drawer should also close it.
+addEventListener("click", ({ target }) => {
+  if (target instanceof Element) target.closest("dialog a[href^='#']")?.closest("dialog")?.close();
+});

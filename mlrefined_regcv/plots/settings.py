@@ -1,0 +1,58 @@
+"""Drawing under matplotlib's own defaults, so that a user's style cannot spoil a figure."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import matplotlib.style
+from matplotlib import font_manager
+from matplotlib.figure import Figure
+
+# For the scripts that matplotlib's own font lacks, if the system has one of them.
+OTHER_FONTS = [
+    "Noto Sans CJK JP", "WenQuanYi Zen Hei", "Hiragino Sans", "Arial Unicode MS",
+    "Microsoft YaHei", "Yu Gothic", "Malgun Gothic",
+]  # fmt: skip
+
+_lock = threading.RLock()  # matplotlib's settings are shared by all threads
+_inside = threading.local()
+
+
+@contextmanager
+def book_style() -> Iterator[None]:
+    """Also a decorator. The user's settings are put back afterwards."""
+    if getattr(_inside, "style", False):
+        yield
+        return
+    ours = {"font.family": _fonts(), "svg.hashsalt": "regcv"}
+    with _lock, matplotlib.style.context(["default", ours]):
+        _inside.style = True
+        try:
+            yield
+        finally:
+            _inside.style = False
+
+
+class BookFigure(Figure):
+    @book_style()
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        super().savefig(*arguments, **options)
+
+
+def legible(text: str) -> str:
+    """A character that no font here can draw is given by its number, and not as an empty box."""
+    return "".join(c if c.isspace() or ord(c) in _drawable() else f"‹{ord(c):X}›" for c in text)
+
+
+@cache
+def _fonts() -> list[str]:
+    installed = set(font_manager.get_font_names())
+    return ["DejaVu Sans", *(name for name in OTHER_FONTS if name in installed)]
+
+
+@cache
+def _drawable() -> set[int]:
+    files = (font_manager.findfont(font_manager.FontProperties([name])) for name in _fonts())
+    return {code for file in files for code in font_manager.get_font(file).get_charmap()}

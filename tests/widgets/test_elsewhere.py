@@ -1,0 +1,106 @@
+"""Figures away from the page: in other programs, and under other settings."""
+
+import subprocess
+import threading
+import warnings
+from xml.etree import ElementTree
+
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image
+
+import mlrefined_regcv as rc
+from tests.helpers import any_best
+
+pytestmark = any_best
+
+
+def explored(toy):
+    return rc.explore(rc.regularization_path(rc.Polynomial(10), toy, np.geomspace(9, 1e-5, 5)))
+
+
+def test_a_saved_svg_looks_like_the_png_in_librsvg(toy, visit, tmp_path):
+    rc.Player.switch("draw", {"first": explored(toy), "second": explored(toy)}).save(
+        tmp_path / "a.html"
+    )
+    page = visit(tmp_path / "a.html")
+    page.locator("select").select_option("second")
+    page.locator("input").fill("4")
+    for kind in "SVG", "PNG":
+        with page.expect_download() as download:
+            page.get_by_text(f"Save {kind}").click()
+        assert download.value.suggested_filename == f"figure-second-lambda-1e-05.{kind.lower()}"
+        download.value.save_as(tmp_path / f"a.{kind.lower()}")
+    root = ElementTree.parse(tmp_path / "a.svg").getroot()
+    assert "draw: second" in (words := "".join(root.itertext())) and "λ = 1e-05 · " in words
+    assert root.findall(".//{*}svg") == root.findall(".//*[@href]") == []
+
+    subprocess.run(["rsvg-convert", "a.svg", "-o", "b.png"], cwd=tmp_path, check=True)
+    ours, theirs = (
+        np.array(Image.open(tmp_path / name).convert("RGB").resize((400, 180), Image.BOX), float)[
+            :155
+        ]
+        for name in ("a.png", "b.png")
+    )
+    assert np.abs(ours - theirs).mean() < 1 < np.abs(ours - 255).mean() / 5
+    reds = [(image[..., 0] - image[..., 1] > 80).sum() for image in (ours, theirs)]
+    assert reds[1] == pytest.approx(reds[0], rel=0.1) and reds[0] > 300
+
+
+def test_a_figure_saved_from_python_has_its_readout(toy, tmp_path):
+    explored(toy).save(tmp_path / "a.svg")
+    assert "· validation error" in (tmp_path / "a.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "style",
+    ["dark_background", "seaborn-v0_8", {"savefig.transparent": True, "figure.autolayout": True}],
+    ids=str,
+)
+def test_the_same_figure_under_any_style(toy, style):
+    plain = explored(toy)._repr_mimebundle_()
+    with matplotlib.style.context(style), warnings.catch_warnings(action="error"):
+        before = dict(matplotlib.rcParams)
+        assert explored(toy)._repr_mimebundle_()["image/png"] == plain["image/png"]
+        assert dict(matplotlib.rcParams) == before
+
+
+def test_threads_leave_the_settings_alone(toy):
+    threads = [threading.Thread(target=explored(toy)._repr_mimebundle_) for _ in range(3)]
+    for step in threading.Thread.start, threading.Thread.join:
+        list(map(step, threads))
+    assert matplotlib.rcParams["svg.hashsalt"] is None
+
+
+def test_labels_in_any_script_can_be_told_apart():
+    x, y = rc.noisy_rings(classes=3)
+    path = rc.regularization_path(
+        rc.Linear(), rc.split(x, np.array(list("猫犬鳥"))[y]), [1], loss=rc.Softmax()
+    )
+    player = rc.explore(path)
+    with warnings.catch_warnings(action="error"):  # matplotlib warns of each box that it draws
+        player._repr_mimebundle_()
+    assert len({text.get_text() for text in player.figure.axes[0].get_legend().get_texts()}) == 3
+
+
+def test_a_moving_line_keeps_its_colour():
+    ax = Figure().subplots()
+    move = rc.plots.moving(ax, lambda slope: ax.plot([0, slope]), 1)
+    assert len({move(slope)[0].get_color() for slope in range(4)}) == 1
+
+
+@pytest.mark.parametrize(
+    "options, draw, message",
+    [
+        ({}, lambda ax, v: ax.set_title(f"at {v}"), "changed a title"),
+        ({}, lambda ax, v: ax.bar([0], [v], hatch="/"), "hatched"),
+        ({"projection": "3d"}, lambda ax, v: ax.plot([0, 1], [0, v], [0, 1]), "3-D"),
+    ],
+)
+def test_what_cannot_move_is_refused(options, draw, message):
+    ax = Figure().add_subplot(**options)
+    slider = rc.Slider("v", [1, 2], [rc.plots.moving(ax, lambda v: draw(ax, v), 1)])
+    with pytest.raises((TypeError, ValueError), match=message):
+        rc.Player(ax.figure, slider)._repr_mimebundle_()
