@@ -26,7 +26,9 @@ lab: $(VENV)/ready
 	$(VENV)/bin/jupyter lab book/index.ipynb
 
 bench: _build/html/index.html
-	$(VENV)/bin/python benchmarks/run.py
+	$(VENV)/bin/python -m pip install --quiet --no-deps --upgrade --target _build/peers \
+		-r benchmarks/requirements.txt
+	PYTHONPATH=_build/peers $(VENV)/bin/python benchmarks/run.py
 
 coursework: $(VENV)/ready
 	$(VENV)/bin/python book/_tools/coursework.py _build/coursework.zip
@@ -34,7 +36,7 @@ coursework: $(VENV)/ready
 web: $(VENV)/ready
 	$(VENV)/bin/python book/_tools/web.py
 
-picture: $(VENV)/ready
+picture: _build/html/index.html
 	$(VENV)/bin/python book/_tools/picture.py book/picture.png
 
 lint: web

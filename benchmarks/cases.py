@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import cvxpy as cp
 import numpy as np
 from sklearn import linear_model as sk
-from sklearn.datasets import load_breast_cancer, load_diabetes
+from sklearn.datasets import load_breast_cancer
 from sklearn.neural_network import MLPRegressor
-from sklearn.preprocessing import PolynomialFeatures, scale
+from sklearn.preprocessing import scale
 
 import mlrefined_regcv as rc
 
@@ -34,6 +34,13 @@ class Case:
     peers: list[Peer]
     excess: Callable[[Any, Any], str]
     rounds: int = 15
+
+
+def loosest(work: Callable[[float], Any], gap: Callable[[Any], float]) -> Callable[[], Any]:
+    for tolerance in 10.0 ** -np.arange(2, 15):
+        if gap(work(tolerance)) <= ACCURACY:
+            break
+    return partial(work, tolerance)
 
 
 class Paths:
@@ -66,11 +73,7 @@ class Paths:
         return np.max(cost / (ours.train_error + self.lambdas * penalties) - 1)
 
     def loosest(self, work: Callable[[float], tuple]) -> Callable[[], tuple]:
-        ours = self.ours()
-        for tolerance in 10.0 ** -np.arange(2, 11):
-            if self.gap(work(tolerance), ours) <= ACCURACY:
-                break
-        return partial(work, tolerance)
+        return loosest(work, partial(self.gap, ours=self.ours()))
 
     def case(self, name: str, peers: list[Peer], rounds: int = 15) -> Case:
         return Case(name, self.ours, peers, lambda *both: f"{self.gap(*both):.0e}", rounds)
@@ -95,39 +98,8 @@ def ridge() -> Case:
         x, y = paths.centred()
         return paths.scored(sk.ridge_regression(x, np.tile(y[:, None], 100), alphas))
 
-    peers = [Peer("`Ridge` loop", loop, 30), Peer("`ridge_regression`", multi_alpha, 2)]
+    peers = [Peer("`Ridge` loop", loop, 50), Peer("`ridge_regression`", multi_alpha, 2)]
     return paths.case("Ridge, 2000 × 100", peers)
-
-
-def lasso(name: str, data: rc.Split, targets: tuple[float, float]) -> Case:
-    """The grid is scikit-learn's default: three decades down from where the first weight enters."""
-    x, y = data.x_train, data.y_train
-    largest = 2 * np.abs(x.T @ (y - y.mean())).max() / len(y)
-    paths = Paths(data, largest * np.geomspace(1, 1e-3, 100), rc.L1(), rc.LeastSquares())
-    alphas = paths.lambdas / 2
-
-    def descent(tolerance: float) -> tuple:
-        found = sk.lasso_path(*paths.centred(), alphas=alphas, tol=tolerance, max_iter=10**5)
-        return paths.scored(found[1].T)
-
-    def lars() -> tuple:
-        kinks, _, weights = sk.lars_path(
-            *paths.centred(), Gram="auto", method="lasso", alpha_min=alphas[-1]
-        )
-        return paths.scored(np.array([np.interp(-alphas, -kinks, w) for w in weights]).T)
-
-    peers = [Peer("`lasso_path`", paths.loosest(descent), targets[0])]
-    return paths.case(name, [*peers, Peer("`lars_path`", lars, targets[1])], rounds=31)
-
-
-def lasso_diabetes() -> Case:
-    x, y = load_diabetes(return_X_y=True)
-    units = PolynomialFeatures(2, include_bias=False).fit_transform(scale(x))
-    return lasso("ℓ₁, diabetes, degree 2", rc.split(units, y), (10, 1.5))
-
-
-def lasso_tall() -> Case:
-    return lasso("ℓ₁, 2000 × 100", synthetic(2000, 100), (1, 1))
 
 
 def total_variation() -> Case:
@@ -165,7 +137,7 @@ def softmax() -> Case:
     solvers = ("newton-cholesky", "newton-cg", "lbfgs")
     works = {solver: paths.loosest(partial(logistic, solver)) for solver in solvers}
     best = min(works, key=lambda solver: timeit(works[solver], number=3))
-    peer = Peer(f"`LogisticRegressionCV`, {best}", works[best], 5)
+    peer = Peer(f"`LogisticRegressionCV`, {best}", works[best], 15)
     return paths.case("Softmax + ℓ₂, breast cancer", [peer])
 
 
@@ -194,27 +166,70 @@ def networks(count: int, target: float) -> Case:
     return Case(name, ours, [Peer("`MLPRegressor.fit`", fits, target)], same_steps, rounds=3)
 
 
+def many_classes() -> Case:
+    rng = np.random.RandomState(0)
+    x = rng.normal(size=(3000, 50))
+    weights = rng.normal(size=(50, 30)) * (rng.uniform(size=(50, 30)) < 0.2)
+    data = rc.split(x, (x @ weights + rng.gumbel(size=(3000, 30))).argmax(axis=1))
+    lambdas, truth = np.geomspace(3e-2, 3e-4, 10), np.eye(30)[data.y]
+    options = {"regularizer": rc.L1(), "loss": rc.Softmax(), "standardize": False}
+
+    def saga(tolerance: float) -> np.ndarray:
+        model = sk.LogisticRegression(
+            l1_ratio=1,
+            solver="saga",
+            warm_start=True,
+            tol=tolerance,
+            max_iter=10**4,
+            random_state=0,
+        )
+        costs = []
+        for lam in lambdas:
+            scores = (
+                model.set_params(C=1 / (2000 * lam))
+                .fit(data.x_train, data.y_train)
+                .decision_function(x)
+            )
+            train, _ = (
+                rc.Softmax()(truth[rows], scores[rows])
+                for rows in (data.train_rows, data.validation_rows)
+            )
+            costs.append(train + lam * np.abs(model.coef_).sum())
+        return np.array(costs)
+
+    def gap(theirs: np.ndarray, ours: rc.Sweep) -> float:
+        penalties = [rc.L1()(ours.weights(k)) for k in range(10)]
+        return np.max(theirs / (ours.train_error + lambdas * penalties) - 1)
+
+    ours = partial(rc.regularization_path, rc.Linear(), data, lambdas, progress=False, **options)
+    peer = Peer("saga, warm-started", loosest(saga, partial(gap, ours=ours())), 1)
+    return Case(
+        "Softmax + ℓ₁, 2000 × 50, 30 classes, 10 λ",
+        ours,
+        [peer],
+        lambda *both: f"{gap(*both):.0e}",
+        3,
+    )
+
+
+def leave_one_out() -> Case:
+    data = synthetic(1400, 100)
+    data, lambdas = rc.split(data.x_train, data.y_train), np.geomspace(100, 1e-4, 100)
+    search = sk.RidgeCV(1399 * lambdas, store_cv_results=True)
+
+    def gap(theirs: sk.RidgeCV, ours: rc.Sweep) -> str:
+        return f"{np.abs(theirs.cv_results_.mean(axis=0) / ours.validation_error - 1).max():.0e}"
+
+    ours = partial(rc.k_fold, rc.Linear(), data, lambdas, folds=1400, standardize=False)
+    return Case(
+        "Leave-one-out ridge, 1,400 × 100",
+        ours,
+        [Peer("`RidgeCV`", lambda: search.fit(data.x, data.y), 1)],
+        gap,
+    )
+
+
 CASES = [
-    ridge, lasso_diabetes, lasso_tall, total_variation, softmax,
-    partial(networks, 1, 1), partial(networks, 20, 5),
+    ridge, leave_one_out, total_variation, softmax, many_classes,
+    partial(networks, 1, 2), partial(networks, 20, 5),
 ]  # fmt: skip
-
-
-def path_work(regularizer: Any, loss: Any, rows: int) -> Callable[[], rc.Sweep]:
-    data = synthetic(rows, 50)
-    if loss == rc.Softmax():
-        data = rc.split(data.x, data.y > 0)
-    return Paths(data, np.geomspace(10, 1e-3, 100), regularizer, loss).ours
-
-
-def run_work(rows: int) -> Callable[[], rc.Sweep]:
-    return partial(rc.early_stopping, rc.Network(), synthetic(rows, 50), steps=20, progress=False)
-
-
-SCALING = {
-    "Ridge": partial(path_work, rc.L2(), rc.LeastSquares()),
-    "ℓ₁": partial(path_work, rc.L1(), rc.LeastSquares()),
-    "Total variation": partial(path_work, rc.TotalVariation(), rc.LeastSquares()),
-    "Softmax + ℓ₂": partial(path_work, rc.L2(), rc.Softmax()),
-    "Early stopping": run_work,
-}

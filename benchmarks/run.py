@@ -5,9 +5,11 @@ import tracemalloc
 import warnings
 from collections.abc import Callable
 
+import lasso
 import numpy as np
 import tables
-from cases import CASES, SCALING, Case
+from cases import CASES, Case
+from growth import GROWTH
 from page import report_page
 from repaint import report_repaint
 from threadpoolctl import threadpool_limits
@@ -52,19 +54,22 @@ def main() -> None:
         + "|---" * 6
         + "|"
     )
-    for make in [*CASES, *tables.CASES]:
+    for make in [*lasso.CASES, *CASES, *tables.CASES]:
         if case := make():
             compare(case)
-    print("\n| Work | 5,000 → 50,000 rows | 50,000 → 500,000 rows |\n|---|---|---|")
-    for name, make_work in SCALING.items():
-        works = [make_work(rows) for rows in (5_000, 50_000, 500_000)]
-        times = np.median([[seconds(work) for work in works] for _ in range(3)], axis=0)
+    print(
+        "\n| Work | Ten times as many | Time | Memory | At the larger size |\n|---|---|---|---|---|"
+    )
+    for name, what, size, make_work in GROWTH:
+        works = make_work(size), make_work(10 * size)
+        rounds = 1 if what == "folds" else 3
+        times = np.median([[seconds(work) for work in works] for _ in range(rounds)], axis=0)
         sizes = [peak_bytes(work) for work in works]
-        growth = (
-            f"time {times[k + 1] / times[k]:.1f}×, memory {sizes[k + 1] / sizes[k]:.1f}×"
-            for k in (0, 1)
+        print(
+            f"| {name} | {size:,} → {10 * size:,} {what} | {times[1] / times[0]:.1f}× "
+            f"| {sizes[1] / sizes[0]:.1f}× | {times[1]:.2f} s, {sizes[1] / 1e6:.0f} MB |",
+            flush=True,
         )
-        print(f"| {name} | {' | '.join(growth)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from .engine.runs import Plan
 from .losses import Softmax
 from .path import DEFAULT_LOSS, DEFAULT_REGULARIZER, follow
 from .protocols import Array, Folds, Loss, Metric, Model, Optimizer, Regularizer, Splitter
-from .solvers import Task
+from .solvers import Task, leave_one_out
 from .stopping import DEFAULT_OPTIMIZER, make_runs
 from .sweep import Sweep
 
@@ -129,7 +129,15 @@ def k_fold(
         grid_for(whole.problem, whole.penalty) if lambdas is None else checks.lambda_grid(lambdas)
     )
     thetas, converged, train_error = _whole_path(whole, grid, whole.problem.train, progress)
-    errors, rows, found = in_turn(data, folds, loss, seed, progress, errors_of)
+    pool = whole.problem.data.train_rows
+    one_each = (
+        isinstance(folds, int) and folds == len(pool) and data.groups is None and not data.ordered
+    )
+    if one_each and (by_row := leave_one_out.errors(whole, grid)) is not None:
+        order = checks.random_state(seed).permutation(len(pool))  # as the folds would be dealt
+        errors, rows, found = list(by_row[order]), list(pool[order, None]), list[str]()
+    else:
+        errors, rows, found = in_turn(data, folds, loss, seed, progress, errors_of)
 
     reached, unmet = doubts.about_minima(whole.problem, grid, thetas[-1], converged)
     found += unmet + doubts.about_choice(grid, np.mean(errors, axis=0), is_ours=lambdas is None)

@@ -71,7 +71,8 @@ class LeastAbsolute(MeanLoss):
     """
 
     def total(self, targets: Array, scores: Array) -> Array:
-        return abs(scores - targets).sum(axis=(-2, -1))
+        miss = scores - targets  # autograd's second derivative of abs() is noise, and of this 0
+        return (miss * anp.sign(miss)).sum(axis=(-2, -1))
 
     def slope(self, targets: Array, scores: Array) -> Array:
         return np.sign(scores - targets)

@@ -128,8 +128,11 @@ class Newton(Optimizer):
         gradient, curvature = gradient_of(cost), hessian(cost)
         while True:
             bend, axes = np.linalg.eigh(np.nan_to_num(curvature(w)).reshape(w.size, w.size))
-            curved = np.abs(bend) > 1e-15 * np.abs(bend).max()
+            slope = np.ravel(gradient(w))
+            # A curvature that would send the jump absurdly far is rounding on a flat direction.
+            flat = 1e-12 * np.abs(axes.T @ slope) / (1 + np.abs(w).max())
+            curved = np.abs(bend) > np.maximum(1e-15 * np.abs(bend).max(), flat)
             bend, axes = np.abs(bend[curved]), axes[:, curved]
-            jump = axes @ (axes.T @ np.ravel(gradient(w)) / bend)
+            jump = axes @ (axes.T @ slope / bend)
             w = w - self.step_size * jump.reshape(np.shape(w))
             yield w

@@ -1,14 +1,15 @@
-"""Draw the README's picture."""
+"""Take the picture for the README and for previews: the built playground, as it opens."""
 
+import shutil
 import sys
+from pathlib import Path
 
-import mlrefined_regcv as rc
+from playwright.sync_api import sync_playwright
 
-data = rc.split(*rc.noisy_sinusoid(seed=11450))
-run = rc.early_stopping(
-    rc.Network((30,)), data, optimizer=rc.Adam(0.003), steps=5000
-)
-figure, (fit, errors) = rc.plots.panels(2)
-rc.plots.fit(fit, run)
-rc.plots.errors(errors, run)
-figure.savefig(sys.argv[1], dpi=150)
+PAGE = Path(__file__).resolve().parents[2] / "_build/html/book/playground.html"
+
+with sync_playwright() as playwright:
+    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    page = browser.new_page(viewport={"width": 1400, "height": 1000}, device_scale_factor=1.3)
+    page.goto(PAGE.as_uri())
+    page.locator("#lab-playground .lab-figure").screenshot(path=sys.argv[1])

@@ -24,6 +24,14 @@ def drop_kernel_scripts(
         ]
 
 
+def tidy_warnings(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    """A warning that a chapter shows on purpose starts with a temporary file's name."""
+    for block in doctree.findall(nodes.literal_block):
+        if "stderr" in block["classes"]:
+            block.rawsource = re.sub(r"(?m)^.*\.py:\d+: (.*\n)(  .*\n)?", r"\1", block.astext())
+            block[:] = [nodes.Text(block.rawsource)]
+
+
 def describe(
     app: Sphinx,
     page: str,
@@ -75,6 +83,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
         "1"  # kernels inherit it, so no page holds a progress bar
     )
     app.connect("html-page-context", drop_kernel_scripts, priority=900)
+    app.connect("doctree-resolved", tidy_warnings)
     app.connect("html-page-context", describe)
     app.connect("build-finished", preview_at_the_front_door)
     return {"parallel_read_safe": True}

@@ -86,6 +86,19 @@ def libraries_for(purpose: str) -> Iterator[None]:
         ) from None
 
 
+@contextmanager
+def followed_by_autograd(what: str) -> Iterator[None]:
+    """Put around the gradient of a user's function that has already worked on plain numbers."""
+    try:
+        yield
+    except (AttributeError, NotImplementedError, TypeError, ValueError) as error:
+        raise TypeError(
+            f"{what} works on numbers, but autograd cannot differentiate it ({error}). Write it "
+            "with `import autograd.numpy as np` and plain functions: np.sum(np.abs(w)) for "
+            "np.linalg.norm(w, 1), and np.dot(w, w) for w.dot(w)."
+        ) from error
+
+
 def one_number(name: str, function: Callable[..., Any], *arguments: Any) -> None:
     """Try a user's function once, and require a single number back."""
     result = function(*arguments)

@@ -4,6 +4,7 @@ import numpy as np
 from autograd import value_and_grad
 
 from ..protocols import Array
+from . import checks
 from .problem import Problem
 
 
@@ -24,8 +25,12 @@ class TrainingCost:
         return self.problem.loss(self.targets, self.problem.form.scores(theta, self.x))
 
     def value_and_gradient(self, theta: Array) -> tuple[float, Array]:
-        value, gradient = value_and_grad(self.__call__)(theta)
+        with checks.followed_by_autograd("The loss or the model"):
+            value, gradient = value_and_grad(self.__call__)(theta)
         return float(value), np.asarray(gradient)
+
+    def gradient(self, theta: Array) -> Array:
+        return self.value_and_gradient(theta)[1]
 
     def errors(self, theta: Array) -> tuple[list[float], list[float]]:
         """The training errors and the validation errors of the runs, always on all their rows."""

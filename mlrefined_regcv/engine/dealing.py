@@ -101,7 +101,7 @@ class Deck:
             if len(order) < count:
                 raise ValueError(f"folds is {count}, but only {len(order)} rows share their label.")
         dealt = (np.sort(order[fold::count]) for fold in range(count))
-        return ((self.rows[~np.isin(self.rows, rows)], rows) for rows in dealt)
+        return ((np.delete(self.rows, np.searchsorted(self.rows, rows)), rows) for rows in dealt)
 
     def given_folds(self, folds: Any, x: Array, y: Array) -> Iterator[tuple[Array, Array]]:
         """A splitter sees only the usable rows. Pairs of lists count all the rows."""

@@ -18,7 +18,7 @@ from .forms import Form, form_of
 from .outputs import learn_outputs
 from .pairing import check_direction, check_pairing
 from .predictor import Predictor
-from .scaling import learn_scaling
+from .scaling import learn_scaling, near_the_rest
 from .yardstick import ORDINARY, Yardstick
 
 BUILT_IN = LeastSquares, LeastAbsolute, Softmax  # not their subclasses, which may differ
@@ -91,7 +91,7 @@ class Problem:
     @property
     def flat_loss(self) -> float:
         """How much loss there is to save. 1 if there is none."""
-        loss = float(self.loss(self.train.targets, self.flat_scores))
+        loss = float(self.loss(self._telling_targets, self.flat_scores))
         return loss if 0 < loss < np.inf else 1.0
 
     @property
@@ -100,8 +100,14 @@ class Problem:
         if self.predictor.outputs.classes is not None:
             return 1.0
         with np.errstate(over="ignore", invalid="ignore"):
-            deviation = float(np.sqrt(self.train.targets.var(axis=0).mean()))
+            deviation = float(np.sqrt(self._telling_targets.var(axis=0).mean()))
         return deviation if 0 < deviation < np.inf else 1.0
+
+    @property
+    def _telling_targets(self) -> Array:
+        """An absolute loss does not care how far out an outlier is, so nor should its scale."""
+        targets = self.train.targets
+        return near_the_rest(targets) if isinstance(self.loss, LeastAbsolute) else targets
 
     def start(self, seed: int) -> Array:
         """Starting parameters. A regression starts at the best constant, whatever y's level."""
@@ -157,7 +163,8 @@ def pose(
     problem = Problem(predictor, data, loss, metric)
     train = problem.train = Part(predictor.expanded(x), outputs.targets(y), y)
     if not problem.by_hand:
-        checks.one_number("loss", loss, train.targets, problem.scores(problem.start(0), train))
+        scores = problem.scores(problem.start(0), train)
+        checks.one_number("loss", loss, train.targets, scores)
     if isinstance(form, Layers) and not ORDINARY[0] <= problem.target_deviation <= ORDINARY[1]:
         stretch, (_, weights, bias) = np.ones(form.size), form.places[-1]
         stretch[weights] = stretch[bias] = problem.target_deviation

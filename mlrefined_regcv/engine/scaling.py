@@ -24,3 +24,11 @@ def learn_scaling(x: Array) -> Scaling:
     deviation[high / 2 - low / 2 <= 4e-15 * np.maximum(-low, high)] = np.inf
     constant = low == high
     return Scaling(np.where(constant, x[0], mean), np.where(constant, 1.0, deviation))
+
+
+def near_the_rest(y: Array, reach: float = 1e3) -> Array:
+    """`y`, cut off at `reach` times its typical distance from its median."""
+    centre = np.median(y, axis=0)
+    distances = abs(y - centre)
+    limit = reach * np.median(distances[distances > 0]) if distances.any() else 0
+    return np.clip(y, centre - limit, centre + limit)

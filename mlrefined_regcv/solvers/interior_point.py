@@ -13,22 +13,24 @@ from ..protocols import Array
 from .axes import Whitened
 from .curvature import inverse_of
 from .design import Design
+from .outliers import brought_in
 from .task import Minima, Task
 
 
 def solve(task: Task, lambdas: Array) -> Iterator[Minima]:
     design = Design(task)
-    targets = design.targets
-    white = Whitened(design)
-    level = design.remove_free()[0]
+    white, steps = Whitened(design), min(task.max_steps, 200)
     for lam in lambdas:
-        springs = 2 * len(targets) * lam * white.stiffness
-        fits = [
-            _minimize(white.columns, y, springs, min(task.max_steps, 200))
-            for y in (targets - design.free @ level).T
-        ]
+        springs = 2 * len(design.targets) * lam * white.stiffness
+
+        def minimize(y: Array, springs: Array = springs) -> tuple[Array, bool]:
+            level = design.free.T @ y / len(y)
+            v, converged = _minimize(white.columns, y - design.free @ level, springs, steps)
+            v[: len(level)] += level
+            return v, converged
+
+        fits = [brought_in(y, minimize, white.columns.dot) for y in design.targets.T]
         v = np.column_stack([v for v, _ in fits])
-        v[: len(level)] += level
         yield design.minima(white.coefficients(v)[None], [all(met for _, met in fits)])
 
 

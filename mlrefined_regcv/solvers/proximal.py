@@ -10,9 +10,12 @@ import numpy as np
 
 from ..losses import Softmax, probabilities
 from ..protocols import Array
+from . import spectral
 from .curvature import TOLERANCE, backtrack, inverse_of, softmax_hessian
 from .design import Design
 from .task import Minima, Task
+
+MANY_WEIGHTS = 300  # past this, a Hessian costs more than hundreds of gradients
 
 
 def solve(task: Task, lambdas: Array) -> Iterator[Minima]:
@@ -25,8 +28,15 @@ def _solutions(design: Design, lambdas: Array, max_steps: int) -> Iterator[tuple
     x = np.hstack([design.free, design.penalized])
     penalized = np.repeat(np.arange(x.shape[1]) >= design.free.shape[1], targets.shape[1])
     w = np.zeros(penalized.size)
+    by_gradient = w.size > MANY_WEIGHTS and len(x) > 10 * x.shape[1]
     for lam in lambdas:
-        w, converged = _minimize(x, targets, w, lam * penalized, max_steps)
+        rates, converged = lam * penalized, False
+        if by_gradient:  # once that fails, it would fail at every smaller λ too
+            start, table = np.reshape([w, rates], (2, x.shape[1], -1))
+            found, converged = spectral.descend(x, targets, start, table, max_steps)
+            w, by_gradient = found.ravel(), converged
+        if not converged:
+            w, converged = _minimize(x, targets, w, rates, max_steps)
         yield w.reshape(x.shape[1], -1), converged
 
 

@@ -57,7 +57,8 @@ class Search:
         if isinstance(h := self.penalty.regularizer, L1 | L2) and self.kind in (L1, L2):
             gradient[: self.count] += self.lam * h.slope(theta[: self.count])
             return value + self.lam * h(theta[: self.count]), gradient
-        extra, slope = value_and_grad(self.penalty.value, 1)(self.problem, theta)
+        with checks.followed_by_autograd("The regularizer"):
+            extra, slope = value_and_grad(self.penalty.value, 1)(self.problem, theta)
         # √(Σw²) and its like have no slope at zero. Zero is a valid subgradient there.
         return value + self.lam * extra, gradient + self.lam * np.where(np.isnan(slope), 0, slope)
 
@@ -126,7 +127,7 @@ class Search:
         options = {"maxiter": self.max_steps, "maxfun": np.inf, "maxls": 60, "gtol": 0}
         options["ftol"] = self.tolerance / 30
         result = minimize(scaled, w, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
-        return result.x, bool(result.status != 1 and np.isfinite(result.fun))
+        return result.x, bool(result.status == 0 and np.isfinite(result.fun))
 
     def _is_penalized(self) -> Array:
         """Which terms count in the ℓ₁ norm. Total variation leaves the first weight free."""

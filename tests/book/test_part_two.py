@@ -76,7 +76,7 @@ def test_your_own_data_by_upload_and_by_path(chapter, tmp_path):
         {"name": "a.csv", "type": "text/csv", "size": 1, "content": content, "last_modified": now}
     ]
     assert "Predicting b" in book.own.player.caption
-    controls["model"].value, controls["target"].value = "polynomial, degree 2", "ring"
+    controls["target"].value = "ring"
     assert latest["sweep"].predict([[0, 0], [1.6, 0]]).tolist() == ["in", "out"]
 
     prices = "".join(f"\n{size},{3000 * size + 900 * (size % 7)}" for size in range(40, 140))
@@ -87,7 +87,7 @@ def test_your_own_data_by_upload_and_by_path(chapter, tmp_path):
         ("linear", "ℓ₁"),
         ("stumps", "squared ℓ₂"),
     ]:
-        controls["method"].value, controls["model"].value = method, model
+        controls["model"].value, controls["method"].value = model, method
         assert book.own._status.value == ""
         assert latest["sweep"].predict([100]) == pytest.approx([303_000], rel=0.05)
     controls["classes"].value = True

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scipy.special import logsumexp
 
 import mlrefined_regcv as rc
+from mlrefined_regcv.solvers.homotopy import follow, is_optimal
 from tests.helpers import PENALTIES, all_training, any_best
 
 cp = pytest.importorskip("cvxpy", reason="cvxpy has no wheels for Python 3.15: use 3.14 or earlier")
@@ -233,10 +234,47 @@ def test_softmax_without_penalty_when_classes_overlap():
 
 
 def test_the_optimality_check_can_fail():
-    from mlrefined_regcv.solvers.homotopy import follow, is_optimal
-
     x, y = design("plain")
-    mus = np.array([5.0, 0.5])
-    weights = follow(x, y, mus)
-    assert is_optimal(x, y, mus, weights, y - (weights) @ x.T).all()
-    assert not is_optimal(x, y, mus, weights * 1.0001, y - (weights * 1.0001) @ x.T).any()
+    mus, sizes = np.array([5.0, 0.5]), np.linalg.norm(x, axis=0)
+    [(weights, converged)] = follow(x, y, [mus])
+    off = weights * 1.0001
+    assert converged.all() and not is_optimal(sizes, y, mus, off, (y - off @ x.T) @ x).any()
+
+
+@pytest.mark.parametrize("kind", ["plain", "duplicate", "badly scaled", "correlated"])
+@pytest.mark.parametrize("regularizer", PENALTIES, ids=repr)
+def test_more_columns_than_are_watched(kind, regularizer):
+    rng = np.random.RandomState(2)
+    x = rng.normal(size=(20, 600))
+    y = x[:, :3] @ [2, -1, 0.5] + rng.normal(size=20)
+    if kind == "duplicate":
+        x[:, 300:450], x[:, 450:550], x[:, -9:] = x[:, :150], -x[:, :100], 0.1
+    if kind == "badly scaled":
+        x *= 10 ** rng.uniform(-3, 3, 600)
+    if kind == "correlated":
+        x = np.cumsum(x, axis=1) / 10
+    path = fit(x, y, np.geomspace(10, 1e-3, 12), regularizer=regularizer)
+    assert_optimal(path, x, y, squares, CVXPY_PENALTY[regularizer], 1e-8)
+
+
+@pytest.mark.parametrize("spread", [0, 2])
+def test_softmax_with_many_weights(spread, monkeypatch):
+    monkeypatch.setattr("mlrefined_regcv.solvers.proximal.MANY_WEIGHTS", 20)
+    rng = np.random.RandomState(0)
+    x = rng.normal(size=(150, 8))
+    labels = (x @ rng.normal(size=(8, 4)) + 2 * rng.gumbel(size=(150, 4))).argmax(axis=1)
+    x[:, -1] = x[:, 0]
+    x *= np.logspace(-spread, spread, 8)
+    path = fit(x, labels, [0.1, 0.02, 1e-3], regularizer=rc.L1(), loss=rc.Softmax())
+    assert_optimal(path, x, np.eye(4)[labels], softmax, CVXPY_PENALTY[rc.L1()], 1e-6)
+    assert 0 < np.count_nonzero(path.weights(0)) < 32
+
+
+@pytest.mark.parametrize("regularizer", PENALTIES[1:], ids=repr)
+def test_least_absolute_on_many_rows(regularizer):
+    rng = np.random.RandomState(0)
+    x = rng.normal(size=(1200, 5))
+    y = x @ [1, 1, 0, 0, -1] + rng.standard_cauchy(1200)
+    path = fit(x, y, [0.1, 1e-3], regularizer=regularizer, loss=rc.LeastAbsolute())
+    assert_optimal(path, x, y, absolutes, CVXPY_PENALTY[regularizer], 1e-6)
+    assert 0 in (path.weights(0) if regularizer == rc.L1() else np.diff(path.weights(0)))

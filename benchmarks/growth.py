@@ -1,0 +1,67 @@
+"""Work to be done at one size, and again at ten times the rows, the columns or the folds."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from cases import Paths, synthetic
+from lasso import lasso_paths
+
+import mlrefined_regcv as rc
+
+Work = Callable[[], rc.Sweep]
+GRID = np.geomspace(10, 1e-3, 100)
+
+
+def tall(regularizer: Any, loss: Any, rows: int) -> Work:
+    data = synthetic(rows, 50)
+    if loss == rc.Softmax():
+        data = rc.split(data.x, data.y > 0)
+    return Paths(data, GRID, regularizer, loss).ours
+
+
+def absolute(rows: int) -> Work:
+    return Paths(synthetic(rows, 20), np.geomspace(0.1, 1e-3, 3), rc.L1(), rc.LeastAbsolute()).ours
+
+
+def run(rows: int) -> Work:
+    return partial(rc.early_stopping, rc.Network(), synthetic(rows, 50), steps=20, progress=False)
+
+
+def wide(regularizer: Any, columns: int) -> Work:
+    return partial(
+        rc.regularization_path,
+        rc.Linear(),
+        synthetic(100, columns),
+        regularizer=regularizer,
+        progress=False,
+    )
+
+
+def folded(folds: int) -> Work:
+    data = synthetic(1400, 100)
+    return partial(
+        rc.k_fold,
+        rc.Linear(),
+        rc.split(data.x_train, data.y_train),
+        GRID,
+        folds=folds,
+        progress=False,
+    )
+
+
+SQUARES = rc.LeastSquares()
+GROWTH: list[tuple[str, str, int, Callable[[int], Work]]] = [
+    ("Ridge, 50 inputs", "rows", 50_000, partial(tall, rc.L2(), SQUARES)),
+    ("ℓ₁, 50 inputs", "rows", 50_000, partial(tall, rc.L1(), SQUARES)),
+    ("Total variation, 50 inputs", "rows", 50_000, partial(tall, rc.TotalVariation(), SQUARES)),
+    ("Softmax + ℓ₂, 50 inputs", "rows", 5_000, partial(tall, rc.L2(), rc.Softmax())),
+    ("Least absolute + ℓ₁, 20 inputs", "rows", 3_000, absolute),
+    ("Early stopping, 50 inputs", "rows", 5_000, run),
+    ("Ridge, 100 rows", "columns", 2_000, partial(wide, rc.L2())),
+    ("ℓ₁, 100 rows", "columns", 500, lambda columns: lasso_paths(synthetic(100, columns)).ours),
+    ("ℓ₁, 100 rows", "columns", 2_000, partial(wide, rc.L1())),
+    ("Total variation, 100 rows", "columns", 2_000, partial(wide, rc.TotalVariation())),
+    ("Ridge with scaling, 1,400 × 100", "folds", 140, folded),
+]

@@ -1,0 +1,76 @@
+"""Least squares with ℓ₁, against the quickest programs for it."""
+
+import adelie
+import celer
+import numpy as np
+from cases import Case, Paths, Peer, synthetic
+from sklearn import linear_model as sk
+from sklearn.datasets import load_diabetes
+from sklearn.preprocessing import PolynomialFeatures, scale
+
+import mlrefined_regcv as rc
+
+
+def lasso_paths(data: rc.Split) -> Paths:
+    """The grid is scikit-learn's default: three decades down from where the first weight enters."""
+    x, y = data.x_train, data.y_train
+    largest = 2 * np.abs(x.T @ (y - y.mean())).max() / len(y)
+    return Paths(data, largest * np.geomspace(1, 1e-3, 100), rc.L1(), rc.LeastSquares())
+
+
+def against(name: str, data: rc.Split, targets: dict[str, float], rounds: int) -> Case:
+    paths = lasso_paths(data)
+    alphas = paths.lambdas / 2
+
+    def lasso_path(tolerance: float) -> tuple:
+        found = sk.lasso_path(*paths.centred(), alphas=alphas, tol=tolerance, max_iter=10**5)
+        return paths.scored(found[1].T)
+
+    def lars_path(_: float) -> tuple:
+        kinks, _, weights = sk.lars_path(
+            *paths.centred(), Gram="auto", method="lasso", alpha_min=alphas[-1]
+        )
+        after = np.searchsorted(-kinks, -alphas).clip(1, len(kinks) - 1)
+        share = ((kinks[after - 1] - alphas) / (kinks[after - 1] - kinks[after])).clip(0, 1)
+        return paths.scored((weights[:, after - 1] * (1 - share) + weights[:, after] * share).T)
+
+    def by_adelie(tolerance: float) -> tuple:
+        found = adelie.grpnet(
+            np.asfortranarray(paths.x), adelie.glm.gaussian(paths.y), lmda_path=alphas,
+            tol=tolerance, max_iters=10**7, early_exit=False, progress_bar=False,
+        )  # fmt: skip
+        return paths.scored(found.betas.toarray())
+
+    def by_celer(tolerance: float) -> tuple:
+        found = celer.celer_path(*paths.centred(), "lasso", alphas=alphas, tol=tolerance)
+        return paths.scored(found[1].T)
+
+    works = {
+        "`lasso_path`": lasso_path,
+        "`lars_path`": lars_path,
+        "adelie": by_adelie,
+        "celer": by_celer,
+    }
+    peers = [Peer(peer, paths.loosest(works[peer]), target) for peer, target in targets.items()]
+    return paths.case(name, peers, rounds)
+
+
+def diabetes() -> Case:
+    x, y = load_diabetes(return_X_y=True)
+    units = PolynomialFeatures(2, include_bias=False).fit_transform(scale(x))
+    return against(
+        "ℓ₁, diabetes, degree 2", rc.split(units, y), {"`lasso_path`": 10, "`lars_path`": 3}, 31
+    )
+
+
+def tall() -> Case:
+    targets = dict.fromkeys(["`lasso_path`", "`lars_path`", "adelie", "celer"], 2)
+    return against("ℓ₁, 2000 × 100", synthetic(2000, 100), targets, 15)
+
+
+def wide() -> Case:
+    targets = dict.fromkeys(["`lars_path`", "adelie", "celer"], 1.5)
+    return against("ℓ₁, 100 × 5,000", synthetic(100, 5000), targets, 3)
+
+
+CASES = [diabetes, tall, wide]

@@ -1,0 +1,56 @@
+"""The columns whose weights are not zero, factorized so that one can join or leave cheaply."""
+
+import math
+
+import numpy as np
+
+from ..protocols import Array
+
+PIVOT = 1e-9  # a column this close to the span of the active ones adds nothing but rounding
+
+
+class ActiveSet:
+    """An orthonormal basis for the active columns, each of which has a *slot*.
+
+    Each row holds a basis vector q; the weights t with Xt = q, by slot; and then q·y and signs·t.
+    All four are linear in q, so one row operation updates them together. No more columns can be
+    active than there are points, so the size does not grow with the number of columns.
+    """
+
+    def __init__(self, y: Array, slots: int) -> None:
+        self.y, self.rows, self.size = y, len(y), 0
+        self.basis = np.zeros((slots + 1, len(y) + slots + 2))
+
+    def add(self, column: Array, length: float, slot: int, sign: float) -> bool:
+        """Gram–Schmidt. Adds nothing if the column is already in the span."""
+        rows, basis, new = self.rows, self.basis[: self.size], self.basis[self.size]
+        q = new[:rows]
+        q[:], new[rows:], new[rows + slot], new[-1] = column, 0.0, 1.0, sign
+        new -= (basis[:, :rows] @ q).dot(basis)
+        left = math.sqrt(q.dot(q))
+        if left < 0.1 * length:  # much cancelled, so clean up its rounding
+            new -= (basis[:, :rows] @ q).dot(basis)
+            left = math.sqrt(q.dot(q))
+        if left <= PIVOT * length:
+            return False
+        new /= left
+        new[-2] = q.dot(self.y)
+        self.size += 1
+        return True
+
+    def drop(self, slot: int) -> None:
+        """Reflect the basis so that only its last vector uses the slot, and discard that."""
+        basis = self.basis[: self.size]
+        mirror = basis[:, self.rows + slot].copy()
+        mirror[-1] += math.copysign(math.sqrt(mirror.dot(mirror)), mirror[-1])
+        basis -= np.dot(mirror[:, None], (2 / mirror.dot(mirror) * mirror).dot(basis)[None])
+        basis[:, self.rows + slot] = 0
+        self.size -= 1
+
+    def lines(self) -> tuple[Array, Array]:
+        """(u, v) with weights u − μv, by slot; and (r, e) with residual r + μe."""
+        basis = self.basis[: self.size]
+        sums = basis[:, -2:].T.dot(basis)
+        fit = sums[0, : self.rows]
+        np.subtract(self.y, fit, out=fit)
+        return sums[:, self.rows : -2], sums[:, : self.rows]
