@@ -20,7 +20,7 @@ _build/html/index.html:
 	$(MAKE) book
 
 test: book
-	$(VENV)/bin/pytest -n 2 --dist loadfile
+	$(VENV)/bin/pytest -n 2 --dist worksteal
 
 lab: $(VENV)/ready
 	$(VENV)/bin/jupyter lab book/index.ipynb

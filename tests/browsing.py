@@ -1,3 +1,4 @@
+import re
 from urllib.parse import urlparse
 
 QUIET = [
@@ -17,9 +18,7 @@ class Visitor:
         url = address if isinstance(address, str) else address.as_uri()
         context = self.browser.new_context(viewport={"width": width, "height": 844}, **options)
         self.contexts.append(context)
-        context.route(
-            lambda asked: urlparse(asked).netloc not in ("", urlparse(url).netloc), self.block
-        )
+        context.route(re.compile(f"^https?://(?!{re.escape(urlparse(url).netloc)}/)"), self.block)
         page = context.new_page()
         page.on("pageerror", lambda error: self.problems.append(str(error)))
         page.on(

@@ -43,7 +43,10 @@ def plain(element: Tag) -> str:
     return " ".join(re.sub(r"\\[()\[\],]|[{}]", "", text).split()).removesuffix("#")
 
 
-def passages(name: str, html: str) -> Iterator[dict[str, object]]:
+def passages(
+    name: str, html: str, defined: set[str]
+) -> Iterator[dict[str, object]]:
+    """A term in bold is being defined, unless all its words were `defined` before."""
     article = BeautifulSoup(html, "html.parser").select_one("article.bd-article")
     weight = 0.4 if "reference/" in name else 0.25 if "practice/" in name else 1
     for passage in article.select("section :is(p, dt, figcaption)"):
@@ -53,7 +56,11 @@ def passages(name: str, html: str) -> Iterator[dict[str, object]]:
             continue
         section = passage.find_parent("section")
         heading = plain(section.find(re.compile("h[1-6]")))
-        defines = " ".join(map(plain, passage.select("strong, .sig-name")))
+        terms = [plain(term) for term in passage.select("strong, .sig-name")]
+        defines = " ".join(
+            term for term in terms if set(term.lower().split()) - defined
+        )
+        defined.update(defines.lower().split())
         figure = passage.find_parent("figure")
         yield {
             "page": f"{name}.html",
@@ -61,7 +68,7 @@ def passages(name: str, html: str) -> Iterator[dict[str, object]]:
             or passage.get("id")
             or section["id"],
             "title": plain(article.h1),
-            "heading": defines.removesuffix(".") if figure else heading,
+            "heading": terms[0].removesuffix(".") if figure and terms else heading,
             "text": plain(passage),
             "defines": defines,
             "weight": weight,
@@ -84,12 +91,12 @@ def finish(app: Sphinx, error: Exception | None) -> None:
     """Without the page's scripts, the theme's own search stays."""
     if error or not TARGET.exists():
         return
-    site, found = Path(app.outdir), []
-    for name in sorted(app.env.found_docs):
+    site, found, defined = Path(app.outdir), [], set()
+    for name in app.env.collect_relations():  # in reading order
         file = site / f"{name}.html"
         html = with_figure_ids(re.sub(THEME_SEARCH, "", file.read_text("utf-8")))
         file.write_text(html, "utf-8")
-        found += passages(name, html)
+        found += passages(name, html, defined)
     index = f"const PASSAGES = {json.dumps(found)}, OTHER_NAMES = {json.dumps(OTHER_NAMES)};"
     (site / "passages.js").write_text(index)
     scripts = '<script defer src="passages.js"></script>'

@@ -10,6 +10,8 @@ PAGE = Path(__file__).resolve().parents[2] / "_build/html/book/playground.html"
 
 with sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-    page = browser.new_page(viewport={"width": 1400, "height": 1000}, device_scale_factor=1.3)
+    page = browser.new_page(
+        viewport={"width": 1400, "height": 1000}, device_scale_factor=1.3
+    )
     page.goto(PAGE.as_uri())
     page.locator("#lab-playground .lab-figure").screenshot(path=sys.argv[1])

@@ -28,7 +28,9 @@ def tidy_warnings(app: Sphinx, doctree: nodes.document, page: str) -> None:
     """A warning that a chapter shows on purpose starts with a temporary file's name."""
     for block in doctree.findall(nodes.literal_block):
         if "stderr" in block["classes"]:
-            block.rawsource = re.sub(r"(?m)^.*\.py:\d+: (.*\n)(  .*\n)?", r"\1", block.astext())
+            block.rawsource = re.sub(
+                r"(?m)^.*\.py:\d+: (.*\n)(  .*\n)?", r"\1", block.astext()
+            )
             block[:] = [nodes.Text(block.rawsource)]
 
 
@@ -42,7 +44,12 @@ def describe(
     """Services that show a preview need its whole address, which SITE_URL gives."""
     if doctree is None:
         return
-    opening = doctree.next_node(nodes.paragraph).astext().replace("\\lambda", "λ")
+    prose = (
+        p
+        for p in doctree.findall(nodes.paragraph)
+        if isinstance(p.parent, nodes.section)
+    )
+    opening = next(prose).astext().replace("\\lambda", "λ")
     summary, site = (
         textwrap.shorten(opening, 200, placeholder="…"),
         os.environ.get("SITE_URL"),

@@ -56,6 +56,8 @@ def mean_losses(layers: Layers, loss: MeanLoss, thetas: Array, x: Array, targets
     [(weights, bias)] = layers.matrices(thetas)
     models, units, outputs = weights.shape
     stacked = weights.swapaxes(1, 2).reshape(models * outputs, units)
+    if units > len(x) and 4 * len(used := np.flatnonzero(stacked.any(axis=0))) < units:
+        stacked, x = stacked[:, used], x[:, used]  # a wide ℓ₁ path leaves most units out
     total = np.zeros(models)
     for rows in row_blocks(len(x), len(stacked), numbers=40_000, fewest_rows=64):
         scores = (stacked @ x[rows].T).reshape(models, outputs, -1).swapaxes(1, 2)

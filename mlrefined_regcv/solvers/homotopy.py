@@ -55,12 +55,11 @@ def follow(x: Array, y: Array, stretches: list[Array]) -> Iterator[tuple[Array, 
             own = x if len(watched) == len(sizes) else x[:, watched]
             weights = trial.advance(own, sizes[watched], watched, mus)
             pulls = (y - weights @ own.T) @ x
-            missed = (abs(pulls) > mus[:, None]).any(axis=0)
-            missed[watched] = False
-            if not missed.any():
+            excess = (abs(pulls) * (1 / mus[:, None])).max(axis=0)
+            excess[watched] = 0
+            if not (missed := np.count_nonzero(excess > 1)):
                 break
-            excess = np.where(missed, (abs(pulls) / mus[:, None]).max(axis=0), 0)
-            watched = np.union1d(watched, np.argsort(-excess)[: min(missed.sum(), len(watched))])
+            watched = np.union1d(watched, np.argsort(-excess)[: min(4 * missed, len(watched))])
         walk, pull, whole = trial, pulls[-1], np.zeros(pulls.shape)
         whole[:, watched] = weights
         yield whole, is_optimal(sizes[watched], y, mus, weights, pulls[:, watched])
@@ -83,27 +82,26 @@ class Walk:
         floor = noise.copy()  # infinite for columns that cannot enter now
         floor[places] = np.inf
         weights, kinks = np.zeros((len(mus), count + 1)), np.zeros(count + 1)
-        mu, waiting, done, entering, pull_floor = self.mu, mus.tolist(), 0, kinks[:-1], floor[:-1]
+        mu, waiting, entering, pull_floor = self.mu, mus.tolist(), kinks[:-1], floor[:-1]
+        lines: list[tuple[Array, Array, Array]] = []  # the one that each μ lies on
         for _ in range(200 * count + 1000):  # far more kinks than any path has; a guard on cycles
-            (u, v), residual = active.lines()
-            c, d = residual.dot(x)
+            line, residual = active.lines()
+            pull = residual.dot(x)
+            u, v, c, d = line[0], line[1], pull[0], pull[1]
             # A zero weight enters where |c + μd| reaches μ. An active one leaves where u − μv is 0.
             np.divide(c, np.sign(c) - d, out=entering)
             entering[abs(c) <= pull_floor] = 0.0
-            if (leaving := (signs * u < 0.0).nonzero()[0]).size:
-                kinks[places[leaving]] = u[leaving] / v[leaving]
+            for slot in (signs * u < 0.0).nonzero()[0].tolist():
+                kinks[places.item(slot)] = u[slot] / v[slot]
             column = int(kinks.argmax())
             if (kink := kinks.item(column)) > mu * (1 - 1e-12):  # a tie: the lowest never cycles
                 column = int((kinks > mu * (1 - 1e-12)).argmax())
             else:
                 mu = kink
 
-            passed = done
-            while done < len(waiting) and waiting[done] >= mu:
-                done += 1
-            if done > passed:
-                weights[passed:done, places] = u - mus[passed:done, None] * v
-            if done == len(waiting):
+            while len(lines) < len(mus) and waiting[len(lines)] >= mu:
+                lines.append((u, v, places.copy()))
+            if len(lines) == len(mus):
                 break
             if floor[column] == np.inf:  # it is active
                 slot = int((places == column).argmax())
@@ -116,6 +114,9 @@ class Walk:
                 if active.add(x[:, column], sizes[column], slot, sign):
                     signs[slot], places[slot], self.columns[slot] = sign, column, numbers[column]
                 floor[column] = np.inf
+        if lines:
+            u, v, places = map(np.array, zip(*lines, strict=True))
+            np.put_along_axis(weights[: len(u)], places, u - mus[: len(u), None] * v, axis=1)
         self.mu, weights = waiting[-1], weights[:, :-1]
         # A λ that falls on a kink can leave rounding where there should be a zero.
         weights[abs(weights) * sizes < zero] = 0

@@ -36,12 +36,10 @@ def _guess(found: dict[float, Array], lam: float, last: Array) -> Array:
     """Carry the polynomial in log λ through the last few minimizers on to this λ, if it is near."""
     if not found or lam < min(found) / 3 or lam == 0:
         return last
-    shares = [
-        math.prod(math.log(lam / other) / math.log(own / other) for other in found if other != own)
-        for own in found
-    ]
-    if max(map(abs, shares)) > 10:  # the known points are bunched, and would magnify their errors
-        return last
+    logs = [math.log(own / lam) for own in found]
+    shares = [math.prod([other / (other - own) for other in logs if other != own]) for own in logs]
+    if len(set(logs)) < len(logs) or max(map(abs, shares)) > 10:
+        return last  # the known points are bunched, and would magnify their errors
     return (np.array(list(found.values())).T @ shares).T
 
 

@@ -12,9 +12,10 @@
     const menu = figure.querySelector("select");
     const rows = all(".regcv-row").map((row) => [...row.children]);
     let scene, slots;
-    // What the reader has chosen. A live figure hands it on to the figure that replaces it.
+    // What the reader has chosen. A figure with a menu is for comparing at one setting, so it hands
+    // that on to its refit. Any other opens at its new best.
     const live = figure.parentElement.querySelector(":scope > regcv-live")?.dataset.figure;
-    const chosen = memory.get(live) ?? { values: [] };
+    const chosen = (menu && memory.get(live)) || { values: [] };
     if (live) memory.set(live, chosen);
 
     function show(k) {

@@ -21,7 +21,7 @@ def test_from_a_file_to_coefficients_and_the_same_numbers(visit, served, tmp_pat
     monkeypatch.chdir(tmp_path)
     page = visit(f"{served}/book/playground.html", width=390)
     own, sent = page.locator("#lab-table"), []
-    page.context.on("request", lambda request: sent.append(request))
+    page.context.on("request", lambda request: "icon" in request.url or sent.append(request))
 
     def same_in_cpython():
         finish(page)

@@ -41,7 +41,9 @@ def test_from_disk_on_a_wide_screen(visit, name):
     prose = page.locator("article p:not(:has(code)), article td, article li").all_text_contents()
     assert [text for text in prose if re.search(r"\$|\\lambda", text)] == []
     source = (SITE / f"{name}.html").read_text()
-    assert re.findall(rf"(?:steps|λ)/s\]|{re.escape(str(ROOT))}|widget-state|ipykernel_", source) == []
+    assert (
+        re.findall(rf"(?:steps|λ)/s\]|{re.escape(str(ROOT))}|widget-state|ipykernel_", source) == []
+    )
 
     for link in set(page.locator("a[href]").evaluate_all("all => all.map(a => a.href)")):
         url, anchor = urldefrag(link)
