@@ -3,6 +3,7 @@
 An iterative peer runs at its loosest tolerance that brings every cost within ACCURACY of ours.
 """
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -19,6 +20,7 @@ from sklearn.preprocessing import scale
 import mlrefined_regcv as rc
 
 ACCURACY = 1e-6
+LONGEST = 8  # seconds. A peer that takes longer is let off with the accuracy that it has reached
 
 
 class Peer(NamedTuple):
@@ -38,7 +40,8 @@ class Case:
 
 def loosest(work: Callable[[float], Any], gap: Callable[[Any], float]) -> Callable[[], Any]:
     for tolerance in 10.0 ** -np.arange(2, 15):
-        if gap(work(tolerance)) <= ACCURACY:
+        start = time.perf_counter()
+        if gap(work(tolerance)) <= ACCURACY or time.perf_counter() - start > LONGEST:
             break
     return partial(work, tolerance)
 

@@ -14,6 +14,8 @@ from page import report_page
 from repaint import report_repaint
 from threadpoolctl import threadpool_limits
 
+PATIENCE = 12  # seconds, after which a case starts no further round
+
 
 def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
@@ -23,12 +25,14 @@ def seconds(work: Callable[[], object]) -> float:
 
 def compare(case: Case) -> None:
     """Print the median, over rounds, of each peer's time divided by ours in the same round."""
-    ours = case.ours()
-    excess = {peer.name: case.excess(peer.work(), ours) for peer in case.peers}
-    rounds = [
-        [seconds(case.ours), *(seconds(peer.work) for peer in case.peers)]
-        for _ in range(case.rounds)
-    ]
+    ours, excess, rounds = case.ours(), {}, list[list[float]]()
+    while len(rounds) < case.rounds and np.sum(rounds) < PATIENCE:
+        rounds.append([seconds(case.ours)])
+        for peer in case.peers:
+            start, theirs = time.perf_counter(), peer.work()
+            rounds[-1].append(time.perf_counter() - start)
+            if peer.name not in excess:
+                excess[peer.name] = case.excess(theirs, ours)
     times = np.array(rounds)
     for column, peer in enumerate(case.peers, start=1):
         ratio = np.median(times[:, column] / times[:, 0])

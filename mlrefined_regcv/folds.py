@@ -3,6 +3,7 @@
 import numbers
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,6 +24,8 @@ from .protocols import Array, Folds, Loss, Metric, Model, Optimizer, Regularizer
 from .solvers import Task, leave_one_out
 from .stopping import DEFAULT_OPTIMIZER, make_runs
 from .sweep import Sweep
+
+Dealt: TypeAlias = tuple[int, Iterable[tuple[Array, Array]]]  # how many folds, and their rows
 
 
 class KFoldSweep(Sweep):
@@ -68,15 +71,10 @@ class KFoldSweep(Sweep):
 
 
 def in_turn(
-    data: Split,
-    folds: Folds,
-    loss: Loss,
-    seed: int,
-    progress: bool,
-    errors_of: Callable[[Split], Array],
+    data: Split, dealt: Dealt, progress: bool, errors_of: Callable[[Split], Array]
 ) -> tuple[list[Array], list[Array], list[str]]:
     """The whole method: each fold's validation errors and rows, and a word on any interrupt."""
-    count, pairs = _dealt(data, folds, loss, seed)
+    count, pairs = dealt
     finished: list[tuple[Array, Array]] = []
     with until_interrupted(finished):
         for train, held_out in with_progress(pairs, count, " folds", progress):
@@ -124,20 +122,18 @@ def k_fold(
         converged[~met] = False
         return errors
 
-    whole = task_for(_pooled(data))
+    whole, dealt = task_for(_pooled(data)), _dealt(data, folds, loss, seed)
     grid = (
         grid_for(whole.problem, whole.penalty) if lambdas is None else checks.lambda_grid(lambdas)
     )
     thetas, converged, train_error = _whole_path(whole, grid, whole.problem.train, progress)
     pool = whole.problem.data.train_rows
-    one_each = (
-        isinstance(folds, int) and folds == len(pool) and data.groups is None and not data.ordered
-    )
+    one_each = isinstance(folds, int) and folds == len(pool) and data.groups is None
     if one_each and (by_row := leave_one_out.errors(whole, grid)) is not None:
         order = checks.random_state(seed).permutation(len(pool))  # as the folds would be dealt
         errors, rows, found = list(by_row[order]), list(pool[order, None]), list[str]()
     else:
-        errors, rows, found = in_turn(data, folds, loss, seed, progress, errors_of)
+        errors, rows, found = in_turn(data, dealt, progress, errors_of)
 
     reached, unmet = doubts.about_minima(whole.problem, grid, thetas[-1], converged)
     found += unmet + doubts.about_choice(grid, np.mean(errors, axis=0), is_ours=lambdas is None)
@@ -174,7 +170,7 @@ def k_fold_stopping(
     (5, 301)
     """
     plan = Plan(optimizer, steps, patience, batch_size, measure_every, snapshot_megabytes, progress)
-    whole = _pooled(data)
+    whole, dealt = _pooled(data), _dealt(data, folds, loss, seed)
 
     def run_on(part: Split, plan: Plan) -> Sweep:
         problem = pose(model, part, loss, metric, standardize)
@@ -188,7 +184,7 @@ def k_fold_stopping(
 
     brief = replace(plan, snapshot_megabytes=0, progress=False)
     each, rows, found = in_turn(
-        data, folds, loss, seed, progress, lambda fold: run_on(fold, brief).validation_error
+        data, dealt, progress, lambda fold: run_on(fold, brief).validation_error
     )
     errors = np.array([curve[: min(map(len, each))] for curve in each])  # one may have diverged
     mean = errors.mean(axis=0)
@@ -223,9 +219,7 @@ def _pooled(data: Split) -> Split:
     return replace(data, train_rows=pool, validation_rows=pool[:0])
 
 
-def _dealt(
-    data: Split, folds: Folds, loss: Loss, seed: int
-) -> tuple[int, Iterable[tuple[Array, Array]]]:
+def _dealt(data: Split, folds: Folds, loss: Loss, seed: int) -> Dealt:
     labels = numbered("y", data.y, len(data.y)) if isinstance(loss, Softmax) else None
     deck = Deck(_pooled(data).train_rows, len(data.y), labels, data.groups, data.ordered, seed)
     if isinstance(folds, numbers.Number | str | None):

@@ -35,6 +35,12 @@ def pytest_make_collect_report(collector):
     return no_skip((yield), collector.config)
 
 
+@pytest.fixture(autouse=True)
+def no_progress_bar(monkeypatch):
+    """Or what a test captures would depend on how busy the machine is."""
+    monkeypatch.setattr("mlrefined_regcv.engine.progress.DELAY", float("inf"))
+
+
 @pytest.fixture
 def toy():
     return rc.split(*rc.noisy_sinusoid(seed=11450))

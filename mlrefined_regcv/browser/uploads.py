@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..data import split
-from ..engine.dealing import distinct
+from ..engine.dealing import numbered
 from ..losses import Softmax
 from ..networks import Network
 from ..optimizers import Adam
@@ -53,12 +53,13 @@ def fit_file(name: str, content: str, fit: str, classes: bool, **reading: Any) -
             reply["target"] = file.names[-1] if target == -1 else target
             x, y = file.read(target, options["drop"])
             classes = classes or y.values.dtype == object
-            data = split(x, y, stratify=classes)
-            if classes and (count := len(distinct(data.y_train))) > MOST_CLASSES:
+            count = numbered("y", y.values, len(y.values)).max() + 1
+            if classes and count > MOST_CLASSES:
                 raise ValueError(
                     f"{y.name!r} has {count:,} different values, too many to be classes. "
                     "Choose another target, or do not count its numbers as classes."
                 )
+            data = split(x, y, stratify=classes)
             _, model, keywords = FITS[fit]
             words = sum(map(len, data.table.words.values())) if data.table else 0
             if (

@@ -20,7 +20,7 @@ MANY_WEIGHTS = 300  # past this, a Hessian costs more than hundreds of gradients
 
 def solve(task: Task, lambdas: Array) -> Iterator[Minima]:
     design = Design(task)
-    return design.gathered(_solutions(design, lambdas, min(task.max_steps, 300)))
+    return design.gathered(_solutions(design, lambdas, task.max_steps))
 
 
 def _solutions(design: Design, lambdas: Array, max_steps: int) -> Iterator[tuple[Array, bool]]:
@@ -33,10 +33,10 @@ def _solutions(design: Design, lambdas: Array, max_steps: int) -> Iterator[tuple
         rates, converged = lam * penalized, False
         if by_gradient:  # once that fails, it would fail at every smaller λ too
             start, table = np.reshape([w, rates], (2, x.shape[1], -1))
-            found, converged = spectral.descend(x, targets, start, table, max_steps)
+            found, converged = spectral.descend(x, targets, start, table, min(max_steps, 1000))
             w, by_gradient = found.ravel(), converged
         if not converged:
-            w, converged = _minimize(x, targets, w, rates, max_steps)
+            w, converged = _minimize(x, targets, w, rates, min(max_steps, 300))
         yield w.reshape(x.shape[1], -1), converged
 
 

@@ -11,6 +11,7 @@ from mlrefined_regcv.browser.figures import figure
 from mlrefined_regcv.browser.playground import play
 from mlrefined_regcv.browser.settings import SETTINGS
 from mlrefined_regcv.browser.shapes import SHAPES, draw
+from mlrefined_regcv.browser.uploads import fit_file
 from tests.helpers import ROOT
 from tests.plots.test_panels import SWEEPS
 
@@ -91,3 +92,8 @@ def test_the_page_has_the_books_colours():
     palette = (ROOT / "book/_web/src/figure/palette.ts").read_text()
     for name in "BLUE", "AMBER", "RED", "GREEN", "GREY":
         assert f'{name} = "{getattr(rc.plots, name)}"' in palette
+
+
+def test_a_price_is_not_taken_for_classes():
+    content = base64.b64encode("".join(f"{k},{k}.5\n" for k in range(90)).encode()).decode()
+    assert "90 different values" in fit_file("a.csv", content, "ridge", classes=True)["problem"]

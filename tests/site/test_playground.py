@@ -55,7 +55,7 @@ def printed_by(code):
 
 
 def in_cpython(page):
-    return printed_by(page.locator("[data-code]").text_content())
+    return printed_by(page.locator("#lab-playground [data-code]").text_content())
 
 
 def picture(page):
