@@ -14,8 +14,8 @@ OTHER_NAMES = {
     "learning rate": "steplength",
     "step size": "steplength",
     "weight decay": "ridge",
-    "Tikhonov": "ridge",
-    "shrinkage": "ridge",
+    "Tikhonov": "ridge regression",
+    "shrinkage": "ridge regression",
     "fused lasso": "total variation",
     "sparsity": "feature selection",
     "cross-entropy": "softmax loss",
@@ -57,9 +57,11 @@ def passages(
         section = passage.find_parent("section")
         heading = plain(section.find(re.compile("h[1-6]")))
         terms = [plain(term) for term in passage.select("strong, .sig-name")]
-        defines = " ".join(
-            term for term in terms if set(term.lower().split()) - defined
+        new = [term for term in terms if set(term.lower().split()) - defined]
+        is_label = passage.name == "figcaption" and not re.search(
+            r"\d", "".join(terms)
         )
+        defines = "" if is_label else " ".join(new)
         defined.update(defines.lower().split())
         figure = passage.find_parent("figure")
         yield {

@@ -74,7 +74,9 @@ def test_a_drag_refits_and_the_link_restores_everything(page, visit):
     assert readout(page) == in_cpython(page)[0]
     other = visit(page.url)
     finish(other)
-    assert picture(other) == picture(page) and OPENING in other.locator(".lab-figure").inner_text()
+    assert (
+        picture(other) == picture(page) and OPENING in other.locator("#lab-playground").inner_text()
+    )
 
 
 def test_the_marks_stand_where_the_numbers_say(page):
@@ -138,7 +140,7 @@ def test_by_touch_on_a_phone(visit, served):
         box["y"] + 50, abs=2
     )
     assert page.evaluate("scrollY") == 0 and readout(page) != OPENING
-    page.locator(".lab-fit").tap(position={"x": 300, "y": 50})
+    page.locator(".lab-fit").first.tap(position={"x": 300, "y": 50})
     page.get_by_role("button", name="To validation").tap()
     finish(page)
     assert 21 in in_cpython(page)[1]["data"].validation_rows
