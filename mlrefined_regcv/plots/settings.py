@@ -54,5 +54,5 @@ def _fonts() -> list[str]:
 
 @cache
 def _drawable() -> set[int]:
-    files = (font_manager.findfont(font_manager.FontProperties([name])) for name in _fonts())
+    files = (font_manager.findfont(font_manager.FontProperties(family=[name])) for name in _fonts())
     return {code for file in files for code in font_manager.get_font(file).get_charmap()}
