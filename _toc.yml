@@ -46,6 +46,8 @@ parts:
     chapters:
       - file: book/reference/setup
       - file: book/reference/instructors
+      - file: book/reference/grading
+      - file: book/reference/lectures
       - file: book/reference/glossary
       - file: book/reference/notation
       - file: book/reference/recipes
@@ -53,6 +55,7 @@ parts:
       - file: book/reference/extending
       - file: book/reference/csv
       - file: book/reference/browser
+      - file: book/reference/links
       - file: book/reference/methods
       - file: book/reference/textbook
       - file: book/reference/credit

@@ -25,7 +25,7 @@ def with_seed(clone, name, seed):
 
 
 def test_the_pages_commands_give_the_expected_grades_on_other_seeds(tmp_path):
-    *_, set_up, grade = code_blocks((ROOT / "book/reference/instructors.md").read_text(), "bash")
+    *_, set_up, grade = code_blocks((ROOT / "book/reference/grading.md").read_text(), "bash")
     shutil.copytree(ROOT / "book/assignments", tmp_path / "clone/book/assignments")
     path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for name, seed in {"penalties": 8, "stopping": 2026, "project": 3}.items():
