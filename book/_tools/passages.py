@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain, count
 from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
@@ -70,15 +71,22 @@ def passages(
 
 
 def with_figure_ids(html: str) -> str:
-    def named(figure: re.Match[str]) -> str:
-        name = re.sub(r"[^a-z0-9]+", "-", figure[2].lower().removeprefix("figure "))
-        return f'<figure id="figure-{name}"{figure[1]}'
-
-    return re.sub(
-        r"(?s)<figure( class=.regcv.*?<figcaption><strong>(.*?)\.</strong>)",
-        named,
-        html,
-    )
+    """Links and embeds use these, so a figure is named by its label, and not by its place."""
+    page, lines = BeautifulSoup(html, "html.parser"), html.split("\n")
+    taken, named = {tag["id"] for tag in page.select("[id]")}, []
+    for figure in page.select("figure.regcv:not([id])"):
+        label = figure.select_one("figcaption strong")
+        words = label.decode_contents() if label else "unlabelled"
+        words = words.lower().removeprefix("figure ").removesuffix(".")
+        first = "figure-" + re.sub(r"[^a-z0-9]+", "-", words.replace("'", "&#x27;"))
+        names = chain([first], (f"{first}-{number}" for number in count(2)))
+        taken.add(name := next(name for name in names if name not in taken))
+        named.append(
+            (figure.sourceline - 1, figure.sourcepos + len("<figure"), name)
+        )
+    for row, column, name in reversed(named):
+        lines[row] = f'{lines[row][:column]} id="{name}"{lines[row][column:]}'
+    return "\n".join(lines)
 
 
 def finish(app: Sphinx, error: Exception | None) -> None:

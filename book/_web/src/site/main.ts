@@ -1,23 +1,11 @@
 // What every page does, beyond what the theme provides.
 
 import { download, embedded } from "../dom";
-import { marked } from "./words";
+import "./arrival";
 
 const all = <Kind extends Element>(selector: string): Kind[] => [
   ...document.querySelectorAll<Kind>(selector),
 ];
-
-// Mark the words that a search led here for.
-const stems = new URLSearchParams(location.search).get("find")?.split(" ");
-for (const passage of stems ? all("article :is(p, li, dt, figcaption, h1, h2, h3)") : []) {
-  const walker = document.createTreeWalker(passage, NodeFilter.SHOW_TEXT);
-  const texts: Text[] = [];
-  while (walker.nextNode()) texts.push(walker.currentNode as Text);
-  for (const text of texts) {
-    if (text.parentElement?.closest("mark, .math, .lab, .regcv-controls")) continue;
-    text.replaceWith(...marked(text.data, stems ?? []));
-  }
-}
 
 // A browser will not download one local file from another, so the page carries its own source.
 const source = embedded<string | null>("page-source");
