@@ -39,12 +39,13 @@ sphinx:
     default_role: code
     napoleon_use_ivar: true
     html_static_path: [book/_static, book/picture.png]
-    html_css_files: [book.css]
+    html_css_files: [book.css, stage.css]
     html_context: {default_mode: auto}
     html_show_search_summary: false  # the theme's search, used without Node, cannot from file://
     html_theme_options:
       navbar_persistent: []  # or the phone menu does not open, and search shows twice
       back_to_top_button: false  # on a phone it covers a figure's controls
+      navigation_with_keys: false  # the arrow keys belong to the figures
       home_page_in_toc: true
       use_download_button: true
       use_fullscreen_button: false
