@@ -8,8 +8,11 @@ import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import nbformat
+
 from mlrefined_regcv.grading.course import Course
 from mlrefined_regcv.grading.intake import Entry
+from mlrefined_regcv.grading.logins import login_cell
 from mlrefined_regcv.grading.reports import marks_of
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -65,7 +68,9 @@ def model_shortfalls(course: Course) -> list[str]:
     """Grade each model solution as a student's notebook would be."""
     entries = [Entry("model", "model", "", name) for name in course.names]
     for entry in entries:
-        entry.text = course.notebook("source", entry.assignment).read_text("utf-8")
+        model = nbformat.read(course.notebook("source", entry.assignment), 4)
+        model.cells.insert(0, login_cell("model"))
+        entry.text = nbformat.writes(model)
         course.file(entry)
     found = []
     for entry in list(course.graded(entries)):

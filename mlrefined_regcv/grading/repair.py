@@ -7,6 +7,8 @@ import nbformat
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
+from . import logins
+
 LOST = "This answer's cell was deleted. Look in the cells nearby."
 
 
@@ -34,6 +36,17 @@ def repaired(notebook: NotebookNode, handout: NotebookNode) -> tuple[NotebookNod
     for given in handout.cells:
         found = copies[name := _name(given)]
         is_answer = given.metadata.nbgrader.solution
+        if name == logins.CELL:
+            # The seed's cell comes next, and sees this login and no other. Any other code follows.
+            cells.append(login := logins.login_cell(logins.login_of(notebook) or ""))
+            login.metadata = copy.deepcopy(given.metadata)
+            more = [_plain("code", source) for source in found if not logins.is_plain(source)]
+            own["seed"][:0] = more + own.pop(name, [])
+            if more or len(found) > 1:
+                flags.append(
+                    f"The login's cell was copied or has more in it. {login.source} is used."
+                )
+            continue
         cells += _answered(given, found) if is_answer else [copy.deepcopy(given)]
         cells += own[name]
         if not found and (is_answer or given.cell_type == "code"):
@@ -44,6 +57,10 @@ def repaired(notebook: NotebookNode, handout: NotebookNode) -> tuple[NotebookNod
             name == "seed" and found[0].split("#")[0].split() != given.source.split("#")[0].split()
         ):
             flags.append("The notebook has another seed. It is graded with the course's.")
+    if logins.CELL in map(_name, handout.cells) and any(
+        _is_students_code(cell) and logins.sets_seed(cell.source) for cell in cells
+    ):
+        flags.append("The student's code sets SEED, so the data may not be the login's.")
     cells = _rejoined(cells)
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"

@@ -1,4 +1,4 @@
-"""Two steps that are added to nbgrader's own, and the running of all of them for one student."""
+"""Steps that are added to nbgrader's own, and the running of all of them for one student."""
 
 import logging
 import os
@@ -12,15 +12,24 @@ from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader.converters import Autograde
+from nbgrader.converters import Autograde, GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import Execute, NbGraderPreprocessor
+from nbgrader.preprocessors import ClearSolutions, Execute, NbGraderPreprocessor
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
+from .logins import ask_for_login
 from .repair import repaired
 
 LOG = logging.getLogger(__name__)  # left to itself, nbgrader would keep its errors quiet
+
+
+class OwnNumbers(NbGraderPreprocessor):
+    """Adds the login's cells to the students' version, if the source asks for them."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        ask_for_login(nb)
+        return nb, resources
 
 
 class Repair(NbGraderPreprocessor):
@@ -44,6 +53,9 @@ class AllowWarnings(NbGraderPreprocessor):
 
 def configure(config: Config) -> None:
     """For a course's nbgrader_config.py."""
+    handout = GenerateAssignment.preprocessors.default()
+    handout.insert(handout.index(ClearSolutions) + 1, OwnNumbers)
+    config.GenerateAssignment.preprocessors = handout
     before = Autograde.sanitize_preprocessors.default()
     after = Autograde.autograde_preprocessors.default()
     after.insert(after.index(Execute) + 1, AllowWarnings)
