@@ -1,15 +1,22 @@
 """Putting a student's notebook back into the shape that was handed out, losing none of its work."""
 
 import copy
+import re
 from collections import defaultdict
 
 import nbformat
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbgrader.utils import compute_checksum
 
 from . import logins
+from .pictures import with_pictures
 
 LOST = "This answer's cell was deleted. Look in the cells nearby."
+ELSEWHERE = "This answer's cell was left blank, but the student wrote elsewhere in the notebook."
+TYPED = "Typed into the cell above, which has been put back as it was given:"
+SENTENCE = 40  # characters of comments that may be an answer, wherever they are
 
 
 def recognized(notebook: NotebookNode, handout: NotebookNode) -> int:
@@ -22,76 +29,154 @@ def repaired(notebook: NotebookNode, handout: NotebookNode) -> tuple[NotebookNod
 
     An own cell stays behind the cell that it followed.
     """
-    copies: dict[str, list[str]] = defaultdict(list)
+    copies: dict[str, list[NotebookNode]] = defaultdict(list)
     own: dict[str, list[NotebookNode]] = defaultdict(list)
     last = ""
     for cell in notebook.cells:
         if origin := _origin(cell, handout):
             last = last if origin in copies else origin
-            copies[origin].append(cell.source)
+            copies[origin].append(cell)
         else:
-            own[last].append(_plain(cell.cell_type, cell.source))
+            own[last].append(_plain(cell))
 
     cells, flags = own[""], list[str]()
     for given in handout.cells:
         found = copies[name := _name(given)]
-        is_answer = given.metadata.nbgrader.solution
         if name == logins.CELL:
             # The seed's cell comes next, and sees this login and no other. Any other code follows.
-            cells.append(login := logins.login_cell(logins.login_of(notebook) or ""))
-            login.metadata = copy.deepcopy(given.metadata)
-            more = [_plain("code", source) for source in found if not logins.is_plain(source)]
-            own["seed"][:0] = more + own.pop(name, [])
+            cells.append(login := copy.deepcopy(given))
+            login.source = logins.login_cell(logins.login_of(notebook) or "").source
+            more = [_plain(cell) for cell in found if not logins.is_plain(cell.source)]
+            own["seed"][:0] = more + own[name]
             if more or len(found) > 1:
-                flags.append(
-                    f"The login's cell was copied or has more in it. {login.source} is used."
-                )
+                flags.append(f"The login's cell is copied or has more in it. Used: {login.source}.")
             continue
-        cells += _answered(given, found) if is_answer else [copy.deepcopy(given)]
+        if is_answer := given.metadata.nbgrader.solution:
+            cells += _answered(given, found)
+        else:
+            cells += [copy.deepcopy(given), *_typed_into(given, found), *_former(given, notebook)]
         cells += own[name]
         if not found and (is_answer or given.cell_type == "code"):
             flags.append(f"The cell {name} was missing.")
         elif len(found) > 1 and is_answer:
             flags.append(f"The cell {name} was copied or split. All its parts are used, in order.")
-        elif (
-            name == "seed" and found[0].split("#")[0].split() != given.source.split("#")[0].split()
-        ):
+        elif name == "seed" and _code(found[0].source) != _code(given.source):
             flags.append("The notebook has another seed. It is graded with the course's.")
     if logins.CELL in map(_name, handout.cells) and any(
         _is_students_code(cell) and logins.sets_seed(cell.source) for cell in cells
     ):
         flags.append("The student's code sets SEED, so the data may not be the login's.")
     cells = _rejoined(cells)
+    _hold_blank_answers(cells, handout)
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
     return nbformat.v4.new_notebook(cells=cells, metadata=handout.metadata), flags
 
 
 def _name(cell: NotebookNode) -> str:
-    return cell.metadata.nbgrader.grade_id
+    return cell.get("metadata", {}).get("nbgrader", {}).get("grade_id", "")
 
 
 def _origin(cell: NotebookNode, handout: NotebookNode) -> str | None:
     """Some editors drop a cell's metadata, so its id or its unchanged text will also do."""
-    claims = cell.get("metadata", {}).get("nbgrader", {}).get("grade_id"), cell.get("id")
     names = [_name(given) for given in handout.cells]
     fixed = {c.source.strip(): _name(c) for c in handout.cells if not c.metadata.nbgrader.solution}
-    return next((claim for claim in claims if claim in names), fixed.get(cell.source.strip()))
+    claims = (claim for claim in (_name(cell), cell.get("id")) if claim in names)
+    return next(claims, fixed.get(cell.source.strip()))
 
 
-def _plain(kind: str, source: str) -> NotebookNode:
-    return (nbformat.v4.new_code_cell if kind == "code" else nbformat.v4.new_markdown_cell)(source)
+def _code(source: str) -> list[str]:
+    return re.sub("#.*", "", source).split()
 
 
-def _answered(given: NotebookNode, sources: list[str]) -> list[NotebookNode]:
+def _plain(cell: NotebookNode) -> NotebookNode:
+    """Without metadata or outputs. Formgrader would not show a raw cell."""
+    return new_code_cell(cell.source) if cell.cell_type == "code" else _prose([cell])
+
+
+def _prose(cells: list[NotebookNode]) -> NotebookNode:
+    """One Markdown cell, with the text and pictures of all these."""
+    parts = [
+        (c.source if c.cell_type == "markdown" or c.get("attachments") else _quoted(c.source), c)
+        for c in cells
+    ]
+    return with_pictures(parts)
+
+
+def _quoted(text: str) -> str:
+    return re.sub(r"(?m)^(?=.)", "    ", text)
+
+
+def _answered(given: NotebookNode, found: list[NotebookNode]) -> list[NotebookNode]:
     """A copy that was left blank must not undo one that was filled in."""
-    parts = [source for source in sources if source.strip() != given.source.strip()] or sources[:1]
-    cell = copy.deepcopy(given)
-    if given.cell_type != "code":
-        cell.source = "\n\n".join(parts) if parts else LOST
-        return [cell]
-    cell.source, *rest = parts or [f"# {LOST}"]
-    return [cell, *(_plain("code", part) for part in rest)]
+    parts = [cell for cell in found if cell.source.strip() != given.source.strip()]
+    if not parts and found:
+        return [copy.deepcopy(given)]
+    if given.cell_type == "code":
+        cells = [new_code_cell(part.source) for part in parts] or [new_code_cell(f"# {LOST}")]
+    else:
+        cells = [_prose(parts) if parts else new_markdown_cell(LOST)]
+    cells[0].metadata = copy.deepcopy(given.metadata)
+    return cells
+
+
+def _typed_into(given: NotebookNode, found: list[NotebookNode]) -> list[NotebookNode]:
+    """Lines that were added to a task or a test, to be read and not run."""
+    known, notes = {"", *map(str.strip, given.source.splitlines())}, []
+    for cell in found:
+        lines = [line for line in cell.source.splitlines() if line.strip() not in known]
+        if lines and not _is_as_handed_out(cell):
+            added = NotebookNode(cell, source="\n".join(lines))
+            notes.append(_prose([new_markdown_cell(f"*{TYPED}*"), added]))
+    return notes
+
+
+def _is_as_handed_out(cell: NotebookNode) -> bool:
+    """By its own checksum, since it may be from an earlier handout that had other words."""
+    try:
+        return cell.metadata.nbgrader.checksum == compute_checksum(cell)
+    except (AttributeError, KeyError):
+        return False
+
+
+def _former(given: NotebookNode, notebook: NotebookNode) -> list[NotebookNode]:
+    """Answers in an earlier handout may rely on lines that the given cell has since lost.
+
+    The source lists those in the cell's metadata, as `formerly`.
+    """
+    lines = given.metadata.get("formerly", [])
+    if lines and any(set(lines) <= set(cell.source.splitlines()) for cell in notebook.cells):
+        return [new_code_cell("\n".join(lines))]
+    return []
+
+
+def _hold_blank_answers(cells: list[NotebookNode], handout: NotebookNode) -> None:
+    """nbgrader gives 0 to an unchanged answer. If it may be elsewhere, change it, so that it waits.
+
+    It may be in any own cell beside the question, and in any prose or long comments at all.
+    """
+    given = {_name(cell): cell.source for cell in handout.cells}
+    has_written = any(_has_prose(cell, given.get(_name(cell), "")) for cell in cells)
+    named = [-1, -1, *(at for at, cell in enumerate(cells) if _name(cell)), len(cells)]
+    # The cell before the task, the answer, and the next of the handout's cells.
+    for before, at, after in zip(named, named[2:], named[3:], strict=False):
+        answer = cells[at]
+        if answer.cell_type == "code" or not answer.metadata.nbgrader.solution:
+            continue
+        nearby = [cell for cell in cells[before + 1 : after] if not _name(cell)]
+        if answer.source == given[_name(answer)] and (
+            has_written or any(cell.source.strip() for cell in nearby)
+        ):
+            answer.source = ELSEWHERE
+
+
+def _has_prose(cell: NotebookNode, given: str) -> bool:
+    if cell.cell_type != "code":
+        return not _name(cell) and bool(cell.source.strip())
+    if not _name(cell) and not _compiles(cell.source):
+        return True
+    words = re.findall(r"#+ *(.*)|'''((?s:.*?))'''|\"\"\"((?s:.*?))\"\"\"", cell.source)
+    return sum(len(text) for text in map("".join, words) if text not in given) >= SENTENCE
 
 
 def _rejoined(cells: list[NotebookNode]) -> list[NotebookNode]:
