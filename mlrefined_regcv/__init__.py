@@ -25,7 +25,7 @@ from .units import Bells, Bumps, Linear, Polynomial, Sines, Stumps
 
 if TYPE_CHECKING:
     from . import plots
-    from .exercises import check
+    from .exercises import Exercise, check
     from .widgets.controls import Live, live
     from .widgets.explore import explore
     from .widgets.player import Player
@@ -41,12 +41,13 @@ __all__ = [
     "L2", "L1", "ElasticNet", "TotalVariation",
     "GradientDescent", "RMSprop", "Adam", "Newton", "Boosting",
     "explore", "Player", "Slider", "live", "Live", "plots",
-    "check",
+    "check", "Exercise",
 ]  # fmt: skip
 
 # These bring in matplotlib or ipywidgets, or are large, so they are loaded on first use.
 _ON_DEMAND = {
     "check": "exercises",
+    "Exercise": "exercises",
     "explore": "browser.figures" if _sys.platform == "emscripten" else "widgets.explore",
     "Player": "widgets.player",
     "Slider": "widgets.slider",

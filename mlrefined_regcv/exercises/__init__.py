@@ -18,7 +18,8 @@ from . import (
     when_validation_lies,
     where_it_wins,
 )
-from .marking import Verdict
+from .exercise import Exercise, answer_key
+from .marking import Verdict, attempt, judge
 
 EXERCISES = {
     exercise.id: exercise
@@ -40,16 +41,35 @@ EXERCISES = {
 }
 
 
-def check(exercise: str, answer: Callable[..., Any]) -> Verdict:
+def check(exercise: str | Exercise, answer: Callable[..., Any]) -> Verdict:
     """Try your function on many inputs, and say whether it is right, or else what seems wrong.
 
+    `exercise` is the id of one of the book's, or an `Exercise` of your own.
+
     The result shows itself in a notebook. It has a `message`, and is `attempted` and `correct`, or
-    not. In an `if` it is true when correct.
+    not. In an `if` it is true when correct. If your function failed, `error` is what it raised.
 
     >>> rc.check("total-variation", lambda w: np.abs(np.diff(w)).sum())
     Correct. It gave the right result on all 100 inputs.
     """
-    if exercise not in EXERCISES:
-        nearest = get_close_matches(str(exercise), EXERCISES, n=1, cutoff=0)[0]
-        raise ValueError(f"exercise {exercise!r} does not exist. Did you mean {nearest!r}?")
-    return EXERCISES[exercise].mark(answer)
+    exercise = find(exercise)
+    tried = attempt(exercise, answer)
+    return tried if isinstance(tried, Verdict) else judge(exercise, tried)
+
+
+def find(exercise: str | Exercise) -> Exercise:
+    """The exercise that is meant, once its own functions have been found to work."""
+    if not isinstance(exercise, Exercise):
+        if not isinstance(exercise, str):
+            raise TypeError(
+                "The exercise comes first, as an id or an rc.Exercise; then the answer."
+            )
+        if exercise not in EXERCISES:
+            nearest = get_close_matches(exercise, EXERCISES, n=1, cutoff=0)[0]
+            raise ValueError(
+                f"exercise {exercise!r} does not exist. Did you mean {nearest!r}? "
+                "For one of your own, pass the rc.Exercise itself."
+            )
+        exercise = EXERCISES[exercise]
+    answer_key(exercise)
+    return exercise

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..protocols import Array
-from .marking import Exercise
+from .exercise import Exercise
 
 
 def _terms(fits: Array, truth: Array, ddof: int = 0) -> tuple[float, float]:

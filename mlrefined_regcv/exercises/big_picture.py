@@ -7,7 +7,7 @@ import numpy as np
 from ..engine.arrays import lowest
 from ..protocols import Array
 from .cases import Dice
-from .marking import Exercise, Function
+from .exercise import Exercise, Function
 
 
 def _scaled(parts: tuple[Array, Array], by: Array, axis: int | None = 0, ddof: int = 0) -> Array:

@@ -51,6 +51,8 @@ def written(value: Any) -> str:
     if isinstance(value, list | tuple):
         left, right = "[]" if isinstance(value, list) else "()"
         return f"{left}{', '.join(map(written, value[:40]))}{', …' * (len(value) > 40)}{right}"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{written(k)}: {written(v)}" for k, v in value.items()) + "}"
     if isinstance(value, Given):
         return value.text
     return f"{value:.7g}" if isinstance(value, float) else repr(value)[:200]

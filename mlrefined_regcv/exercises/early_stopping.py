@@ -8,7 +8,7 @@ import numpy as np
 
 from ..protocols import Array
 from .cases import Dice, Given
-from .marking import Exercise, Function
+from .exercise import Exercise, Function
 
 
 def _stop(errors: list[float], patience: int, fault: str = "") -> tuple[int, int]:

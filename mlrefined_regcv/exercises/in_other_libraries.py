@@ -7,7 +7,7 @@ import numpy as np
 
 from ..protocols import Array
 from .cases import Dice, Given, written
-from .marking import Exercise, Function
+from .exercise import Exercise, Function
 
 
 def _strengths(dice: Dice) -> tuple[float, float]:

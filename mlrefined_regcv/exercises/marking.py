@@ -1,22 +1,18 @@
 """How an answer is tried, and how a wrong one is recognized."""
 
 import inspect
-import io
 import traceback
 import warnings
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from html import escape
-from typing import Any, TypeAlias
-
-import numpy as np
+from itertools import takewhile
+from typing import Any, NamedTuple
 
 from ..colors import BLUE, GREEN, INK, PAPER, YELLOW
-from .cases import Dice, written
-
-Function: TypeAlias = Callable[..., Any]
-CASES = 100
+from .cases import written
+from .exercise import Case, Exercise, Function, answer_key, cases_of, quietly
+from .results import agree, all_agree, numbers, plain
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,6 +23,7 @@ class Verdict:
     correct: bool = False
     attempted: bool = True
     line: int | None = None  # of the answer, if it raised an error there
+    error: BaseException | None = field(default=None, compare=False)  # with its traceback
 
     def __bool__(self) -> bool:
         return self.correct
@@ -43,114 +40,106 @@ class Verdict:
         return f'<div class="mathjax_ignore" style="{look}">{escape(repr(self))}</div>'
 
 
-@dataclass(frozen=True)
-class Exercise:
-    """A task whose answer is a function.
+class Attempt(NamedTuple):
+    """What an answer did. It is plain data, so another process can judge it."""
 
-    Attributes:
-        case: Draws the arguments of one trial.
-        right: Gives the expected result.
-        mistakes: Diagnoses, each with a function that makes that mistake. An answer gets one
-            only if it matches that function on every trial.
-        bug: In a hunt for a bug, its symptom and a function that still has it.
-        symptoms: Diagnoses, each with a test that is true of any answer that deserves it.
-    """
+    results: list[Any]
+    prints: bool
+    symptoms: list[str]
+    arguments: list[str]  # their names
 
-    id: str
-    case: Callable[[Dice], tuple[Any, ...]]
-    right: Function
-    mistakes: Mapping[str, Function]
-    bug: tuple[str, Function] | None = None
-    symptoms: Mapping[str, Callable[[Function], bool]] = field(default_factory=dict)
-    tolerance: float = 1e-6
 
-    def cases(self, seed: int = 0) -> Iterator[tuple[Any, ...]]:
-        """They are made afresh, so that no function can spoil them for the next."""
-        dice = Dice(seed)
-        return (self.case(dice) for _ in range(CASES))
-
-    def agree(self, result: Any, other: Any) -> bool:
-        a, b = _numbers(result), _numbers(other)
-        if a is None or b is None or a.shape != b.shape:
-            return False
-        return np.allclose(a, b, rtol=self.tolerance, atol=1e-9, equal_nan=True)
-
-    def mark(self, answer: Any) -> Verdict:
-        if answer is None or answer is ...:
-            return Verdict("Write your function, and pass it here.", attempted=False)
-        if not callable(answer):
-            return Verdict("Pass the function itself, with no brackets after its name.")
-        results: list[Any] = []
-        cases = self.cases()
+def attempt(exercise: Exercise, answer: Any) -> Attempt | Verdict:
+    """Run the answer on every case, or say why that cannot be done."""
+    if answer is None or answer is ...:
+        return Verdict("Write your function, and pass it here.", attempted=False)
+    if not callable(answer):
+        return Verdict("Pass the function itself, with no brackets after its name.")
+    cases, results, symptoms = cases_of(exercise), [], []
+    arguments, prints = _names(answer, cases[0]), False
+    for at, case in enumerate(cases):
         try:
-            with warnings.catch_warnings(action="ignore"):
-                results.append(answer(*next(cases)))  # what it prints is shown for one input
-                with redirect_stdout(io.StringIO()) as printed:
-                    for case in cases:
-                        results.append(answer(*case))
-                    return self._judge(answer, results, bool(printed.getvalue()))
+            # What it prints is shown for one input.
+            with quietly() if at else warnings.catch_warnings(action="ignore") as printed:
+                result = answer(*case)
         except NotImplementedError:
             return Verdict("Put your code in place of the line that raises.", attempted=False)
-        except Exception as error:
-            file = getattr(getattr(answer, "__code__", None), "co_filename", None)
-            own = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
-            line, code = (own[-1].lineno, own[-1].line) if own else (None, None)
+        except (Exception, SystemExit) as error:
+            line, code = _place(error, case)
             place = f" on line {line}, `{code}`" if code else ""
             message = f"Your function raised {type(error).__name__}{place}: {error}"
-            for case in list(self.cases())[len(results) :][:1]:
-                message += f"\nInput: {_shown(answer, case)}"
-            return Verdict(message, line=line)
-
-    def _judge(self, answer: Function, results: list[Any], prints: bool) -> Verdict:
-        def behaves_like(function: Function) -> bool:
-            return all(map(self.agree, results, (function(*case) for case in self.cases())))
-
-        if all(result is None or result is ... for result in results):
-            if prints:
-                return Verdict("Your function prints, but returns nothing. Use return.")
-            return Verdict("Your function returns nothing so far.", attempted=False)
-        if behaves_like(self.right):
-            return Verdict(f"It gave the right result on all {CASES} inputs.", correct=True)
-        for diagnosis, mistaken in self.mistakes.items():
-            if behaves_like(mistaken):
-                return Verdict(diagnosis)
-        for diagnosis, shows in self.symptoms.items():
-            with suppress(TypeError, ValueError):  # its results are not even of the right kind
-                if shows(answer):
-                    return Verdict(diagnosis)
-        if self.bug and behaves_like(self.bug[1]):
-            return Verdict(f"It still behaves like the starter: {self.bug[0]}", attempted=False)
-        return Verdict(self._smallest_failure(answer, results))
-
-    def _smallest_failure(self, answer: Function, results: list[Any]) -> str:
-        expected = [self.right(*case) for case in self.cases()]
-        trials = zip(self.cases(), results, expected, strict=True)
-        failures = [trial for trial in trials if not self.agree(*trial[1:])]
-        case, result, right = min(failures, key=lambda trial: len(written(trial[0])))
-        found, wanted = _numbers(result), _numbers(right)
-        opening = f"It is right on {CASES - len(failures)} of {CASES} inputs."
-        if found is None:
-            opening = "It returned something other than numbers."
-        elif found.shape != wanted.shape:
-            form = f"shape {wanted.shape}" if wanted.ndim else "one number"
-            opening = f"It returned shape {found.shape} where {form} is needed."
-        return (
-            f"{opening}\nInput: {_shown(answer, case)}"
-            f"\nExpected: {written(right)}\nReturned: {written(result)}"
-        )
+            shown = _shown(arguments, cases_of(exercise)[at])
+            return Verdict(f"{message}\nInput: {shown}", line=line, error=error)
+        prints = prints or bool(printed and printed.getvalue())
+        try:
+            results.append(plain(result))
+        except TypeError as what:
+            return Verdict(f"It returned {what}, which is not what the task asks for.")
+    for message, shows in exercise.symptoms.items():
+        with quietly(), suppress(Exception):  # its results are not even of the right kind
+            symptoms += [message] if shows(answer) else []
+    return Attempt(results, prints, symptoms, arguments)
 
 
-def _shown(answer: Function, case: tuple[Any, ...]) -> str:
-    """The arguments, under the answer's own names for them if they fit it."""
+def judge(exercise: Exercise, tried: Attempt) -> Verdict:
+    key, results = answer_key(exercise), tried.results
+    if all(result is None for result in results):
+        if tried.prints:
+            return Verdict("Your function prints, but returns nothing. Use return.")
+        return Verdict("Your function returns nothing so far.", attempted=False)
+    if all_agree(results, key.expected, exercise.tolerance):
+        count = f" on all {len(results)} inputs" if len(results) > 1 else ""
+        return Verdict(f"It gave the right result{count}.", correct=True)
+    for message, mistaken in key.mistakes.items():
+        if all_agree(results, mistaken, exercise.tolerance):
+            return Verdict(message)
+    for message, unmended in key.bug.items():
+        if not tried.symptoms and all_agree(results, unmended, exercise.tolerance):
+            return Verdict(f"It still behaves like the starter: {message}", attempted=False)
+    return Verdict(tried.symptoms[0] if tried.symptoms else _smallest_failure(exercise, tried))
+
+
+def _smallest_failure(exercise: Exercise, tried: Attempt) -> str:
+    trials = list(
+        zip(cases_of(exercise), tried.results, answer_key(exercise).expected, strict=True)
+    )
+    failures = [trial for trial in trials if not agree(*trial[1:], exercise.tolerance)]
+    case, result, expected = min(failures, key=lambda trial: len(written(trial[0])))
+    found, wanted = numbers(result), numbers(expected)
+    opening = f"It is right on {len(trials) - len(failures)} of {len(trials)} inputs."
+    if wanted is not None and found is None:
+        opening = "It returned something other than numbers."
+        if isinstance(result, list | tuple) and all(numbers(part) is not None for part in result):
+            opening = "It returned parts of different shapes."
+    elif wanted is not None and found.shape != wanted.shape:
+        form = f"shape {wanted.shape}" if wanted.ndim else "one number"
+        opening = f"It returned shape {found.shape} where {form} is needed."
+    return (
+        f"{opening}\nInput: {_shown(tried.arguments, case)}"
+        f"\nExpected: {written(expected)}\nReturned: {written(result)}"
+    )
+
+
+def _place(error: BaseException, case: Case) -> tuple[int | None, str | None]:
+    """The last line of the answer's cell or file that ran, and its text.
+
+    That is no line of a library, of another cell, or of a function that the answer was handed.
+    """
+    handed = [getattr(argument, "__code__", None) for argument in case]
+    frames = traceback.walk_tb(error.__traceback__)
+    below = [*takewhile(lambda step: step[0].f_code not in handed, frames)][1:]
+    own = [f for f in traceback.StackSummary.extract(below) if "-packages" not in f.filename]
+    own = [frame for frame in own if frame.filename == own[0].filename]
+    return (own[-1].lineno, own[-1].line) if own else (None, None)
+
+
+def _names(answer: Function, case: Case) -> list[str]:
     with suppress(TypeError, ValueError):
-        named = inspect.signature(answer).bind(*case).arguments
-        return ", ".join(f"{name} = {written(value)}" for name, value in named.items())
-    return ", ".join(map(written, case))
+        return list(inspect.signature(answer).bind(*case).arguments)
+    return []
 
 
-def _numbers(result: Any) -> Any:
-    """An array with no axes of length one, or None for what is not numbers."""
-    try:
-        return None if result is None else np.asarray(result, dtype=float).squeeze()
-    except (TypeError, ValueError, OverflowError):
-        return None
+def _shown(names: list[str], case: Case) -> str:
+    """The arguments, under the answer's own names for them if they fit it."""
+    labels = [f"{name} = " for name in names] if len(names) == len(case) else [""] * len(case)
+    return ", ".join(label + written(value) for label, value in zip(labels, case, strict=True))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..protocols import Array
 from .cases import Dice, Given
-from .marking import Exercise, Function
+from .exercise import Exercise, Function
 
 
 def _line(x_train: Array, y_train: Array, x_new: Array) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..protocols import Array
 from .cases import Dice
-from .marking import Exercise, Function
+from .exercise import Exercise, Function
 
 
 def _wide(dice: Dice) -> tuple[Array, Array]:

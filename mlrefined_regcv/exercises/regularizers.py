@@ -7,7 +7,7 @@ import numpy as np
 
 from ..protocols import Array
 from .cases import Dice
-from .marking import Exercise, Function
+from .exercise import Exercise, Function
 
 
 def _grid(dice: Dice) -> tuple[Array, int, int]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..protocols import Array
 from .cases import Dice
-from .marking import Exercise
+from .exercise import Exercise
 
 
 def _forward(y: Array, size: int, fault: str = "") -> float:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..protocols import Array
 from .cases import Dice
-from .marking import Exercise
+from .exercise import Exercise
 
 
 def _labels(dice: Dice) -> tuple[Array, Array, Array]:

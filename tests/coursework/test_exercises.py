@@ -1,4 +1,3 @@
-import itertools
 import math
 import re
 import warnings
@@ -9,6 +8,8 @@ import pytest
 
 import mlrefined_regcv as rc
 from mlrefined_regcv.exercises import EXERCISES
+from mlrefined_regcv.exercises.exercise import cases_of
+from mlrefined_regcv.exercises.results import agree, plain
 from tests.coursework.mutants import mutants
 from tests.coursework.wrong_answers import WRONG
 from tests.helpers import ROOT, code_blocks
@@ -32,8 +33,12 @@ def define(source):
 
 
 def test_the_notebooks_and_the_package_have_the_same_exercises():
-    assert {id.removesuffix("-answer") for id in CELLS if id.endswith("-answer")} == set(EXERCISES)
-    assert len(EXERCISES) == 49
+    """A fork's own exercises are checked as objects, and not by a quoted id."""
+    checked = {id: re.findall(r'^rc.check\("(.*?)"', code, re.M) for id, code in CELLS.items()}
+    assert {id: names for id, names in checked.items() if id.endswith("-answer") and names} == {
+        f"{name}-answer": [name] for name in EXERCISES
+    }
+    assert len(EXERCISES) >= 49
 
 
 @each_exercise
@@ -58,8 +63,8 @@ def test_wrong_answers_each_get_their_own_diagnosis(name):
 @each_exercise
 def test_no_memorized_value_passes(name):
     exercise = EXERCISES[name]
-    for case in itertools.islice(exercise.cases(), 3):
-        value = exercise.right(*case)
+    for case in cases_of(exercise)[:3]:
+        value = exercise.solution(*case)
         assert not rc.check(name, lambda *_, value=value: value)
 
 
@@ -68,9 +73,11 @@ def differs(exercise, mutant, original):
     try:
         with warnings.catch_warnings(action="ignore"):
             return not all(
-                exercise.agree(mutant(*one), original(*other))
+                agree(plain(mutant(*one)), plain(original(*other)), exercise.tolerance)
                 for seed in (1, 2, 3)
-                for one, other in zip(exercise.cases(seed), exercise.cases(seed), strict=True)
+                for one, other in zip(
+                    cases_of(exercise, seed), cases_of(exercise, seed), strict=True
+                )
             )
     except Exception:
         return True

@@ -12,6 +12,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import mlrefined_regcv as rc
 from mlrefined_regcv.exercises import EXERCISES
+from mlrefined_regcv.exercises.exercise import cases_of
 
 
 def test_a_tree_of_depth_one_is_the_best_stump():
@@ -43,7 +44,7 @@ def test_kernel_ridge_is_the_dual_form():
 
 def test_the_converted_elastic_net_minimizes_our_cost():
     x, y = np.array([[-1.0], [1.0]]), np.array([-2.0, 2.0])
-    alpha, ratio = EXERCISES["convert-elastic-net"].right(0.6, 0.5)
+    alpha, ratio = EXERCISES["convert-elastic-net"].solution(0.6, 0.5)
     [w] = ElasticNet(alpha=alpha, l1_ratio=ratio).fit(x, y).coef_
     assert abs(2 * (w - 2) + 0.6 + 2 * 0.5 * w) < 1e-9
 
@@ -63,7 +64,7 @@ def test_the_best_parameters_may_be_deep_copied_and_loaded_again():
 
 def test_the_pipeline_search_gives_the_scores_of_the_real_one():
     exercise = EXERCISES["pipeline-search"]
-    for x, y, folds, alphas in list(exercise.cases())[:10]:
+    for x, y, folds, alphas in cases_of(exercise)[:10]:
         search = GridSearchCV(
             make_pipeline(StandardScaler(), Ridge()),
             {"ridge__alpha": alphas},
@@ -71,4 +72,4 @@ def test_the_pipeline_search_gives_the_scores_of_the_real_one():
             scoring="neg_mean_squared_error",
         )
         scores = search.fit(x, y).cv_results_["mean_test_score"]
-        assert exercise.agree(scores, exercise.right(x, y, folds, alphas))
+        assert np.allclose(scores, exercise.solution(x, y, folds, alphas), rtol=1e-6)

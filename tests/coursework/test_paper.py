@@ -7,6 +7,7 @@ import re
 import nbformat
 import pytest
 
+from mlrefined_regcv import exercises
 from tests.helpers import ROOT, code_blocks
 
 PAGES = sorted(ROOT.glob("book/practice/*.ipynb"))
@@ -30,9 +31,11 @@ def check(solution):
     assert boxed and boxed == numbers(printed.getvalue())
 
 
-def test_each_page_has_three_problems():
-    assert len(PAGES) >= 9
-    assert list(SOLUTIONS) == [f"{page.stem}/paper-{n}" for page in PAGES for n in (1, 2, 3)]
+def test_each_of_the_books_pages_has_three_problems():
+    """Those are the pages with a module in the package. A fork's own page needs none."""
+    ours = [page.stem for page in PAGES if hasattr(exercises, page.stem)]
+    assert len(ours) >= 12
+    assert {f"{page}/paper-{n}" for page in ours for n in (1, 2, 3)} <= set(SOLUTIONS)
 
 
 @pytest.mark.parametrize("name", SOLUTIONS)
