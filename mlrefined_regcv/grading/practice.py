@@ -1,0 +1,201 @@
+"""Credit for practice: a student's answers are run again, and judged by the course's exercises.
+
+A file of answers is a notebook with `metadata.regcv = {"kind": "practice", "version": 1}`. It has
+each page's code cells in order, with `metadata.regcv = {"page": file's stem, "cell": id}`.
+A single practice notebook will do as well. Outputs and ticks are never read.
+"""
+
+import ast
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from functools import cache
+from pathlib import Path
+from threading import Lock
+from typing import Any, NamedTuple
+
+import nbformat
+from IPython.core.inputtransformer2 import TransformerManager
+from nbformat import NotebookNode
+
+from ..browser.needs import prerequisites
+from ..exercises import EXERCISES, Exercise, Verdict
+from ..exercises.exercise import answer_key
+from ..exercises.marking import judge
+from ..exercises.results import all_agree
+from .answering import Recipe, Runner, Stopped, made
+
+VERSION = 1
+ABSENT = Verdict("The file has no answer to it.", attempted=False)
+MAKING = Lock()  # making an exercise swaps sys.stdout, which all threads share
+
+
+class Cell(NamedTuple):
+    id: str
+    source: str
+    checks: dict[str, str]  # for each `rc.check(a, b)` that is a statement of the cell, a: b
+
+
+class Task(NamedTuple):
+    """An exercise, and the cell of the course's page that ends by checking it."""
+
+    exercise: Exercise
+    recipe: Recipe
+    cell: str
+    answer: str
+
+    def is_in(self, cell: Cell) -> bool:
+        return cell.id == self.cell or self.recipe[-1] in cell.checks
+
+
+def is_practice(notebook: NotebookNode) -> bool:
+    """Whether it is a file of answers or a practice notebook, and so no assignment."""
+    if _ours(notebook).get("kind") == "practice":
+        return True
+    if any(cell.get("metadata", {}).get("nbgrader") for cell in notebook.cells):
+        return False
+    answers = {f"{name}-answer" for name in EXERCISES}
+    return any(
+        cell.checks or cell.id in answers for page in _by_page(notebook).values() for cell in page
+    )
+
+
+def check_practice(
+    notebook: NotebookNode, pages: Iterable[str | Path], timeout: float
+) -> dict[str, Verdict]:
+    """A verdict for every exercise of the course's `pages`, in their order.
+
+    Each cell, and each answer, has `timeout` seconds. A fault in the course's pages is a
+    ValueError, and so is a file of a later version.
+    """
+    if (version := _ours(notebook).get("version", VERSION)) != VERSION:
+        raise ValueError(f"The practice file has version {version!r}. Only {VERSION} can be read.")
+    with MAKING:
+        course = {Path(page).stem: _tasks(Path(page).read_text("utf-8-sig")) for page in pages}
+    names = Counter(task.exercise.id for tasks in course.values() for task in tasks)
+    if twice := [name for name, count in names.items() if count > 1]:
+        raise ValueError(f"The practice pages have more than one exercise {twice[0]!r}.")
+
+    verdicts = dict.fromkeys(names, ABSENT)
+    with closing(Runner(timeout)) as runner:
+        for stem, cells in _by_page(notebook).items():
+            tasks = course[stem] if stem in course else _likeliest(cells, course.values())
+            for name, verdict in _marked(cells, tasks, runner):
+                verdicts[name] = max(verdict, verdicts[name], key=_rank)
+    return verdicts
+
+
+def _likeliest(cells: list[Cell], pages: Iterable[tuple[Task, ...]]) -> tuple[Task, ...]:
+    """A single notebook, or a page that has since been renamed, is known by its cells."""
+
+    def shared(tasks: tuple[Task, ...]) -> int:
+        return sum((t.cell == c.id) + (t.recipe[-1] in c.checks) for t in tasks for c in cells)
+
+    return max(pages, key=shared, default=())
+
+
+def _rank(verdict: Verdict) -> tuple[bool, bool]:
+    return verdict.correct, verdict.attempted
+
+
+def _marked(
+    cells: list[Cell], tasks: tuple[Task, ...], runner: Runner
+) -> Iterator[tuple[str, Verdict]]:
+    """Each answer is tried after its cell, and if need be at the end, for work in a later cell."""
+    runner.new_page()
+    waiting = {task: task.answer for task in tasks if any(map(task.is_in, cells))}
+    stops_left = 2 * len(waiting)  # so a file of many endless cells cannot hold up the class
+    for cell in cells:
+        here = [task for task in waiting if task.is_in(cell)]
+        if not waiting or stops_left < 0:
+            break
+        try:
+            error = runner.run(cell.source)
+        except Stopped as stop:
+            stops_left -= 1
+            yield from ((task.exercise.id, Verdict(str(stop))) for task in here)
+            continue
+        for task in here:
+            # The function may have been renamed. Which exercise it answers is the course's word.
+            waiting[task] = cell.checks.get(task.recipe[-1], task.answer)
+            verdict, was_stopped = _tried(task, waiting[task], runner)
+            if error and verdict.message.startswith("NameError"):  # so it was never defined
+                verdict = Verdict(f"Its cell raised {error}")
+            if verdict or was_stopped:
+                del waiting[task]
+            yield task.exercise.id, verdict
+    for task, answer in waiting.items():
+        if stops_left < 0:
+            yield task.exercise.id, Verdict("Too many of this page's cells had to be stopped.")
+        elif verdict := _tried(task, answer, runner)[0]:
+            yield task.exercise.id, verdict
+
+
+def _tried(task: Task, answer: str, runner: Runner) -> tuple[Verdict, bool]:
+    try:
+        tried = runner.attempt(task.recipe, answer)
+    except Stopped as stop:
+        return Verdict(str(stop)), True
+    return tried if isinstance(tried, Verdict) else judge(task.exercise, tried), False
+
+
+@cache
+def _tasks(page: str) -> tuple[Task, ...]:
+    cells = [_cell(cell) for cell in nbformat.reads(page, 4).cells if cell.cell_type == "code"]
+    tasks = []
+    for at, cell in enumerate(cells):
+        for which, answer in _checks(_statements(cell.source)[-1:]).items():
+            sources = [*(earlier.source for earlier in cells[: at + 1]), which]
+            recipe = (*(sources[k] for k in prerequisites(sources)), which)
+            exercise, again = made(recipe), made(recipe)
+            if not all_agree(answer_key(exercise)[0], answer_key(again)[0], exercise.tolerance):
+                raise ValueError(
+                    f"Exercise {exercise.id!r} has other cases each time that its cell is run. "
+                    "Draw them in a function, from the rng that it is given."
+                )
+            tasks.append(Task(exercise, recipe, cell.id, answer))
+    return tuple(tasks)
+
+
+def _by_page(notebook: NotebookNode) -> dict[str, list[Cell]]:
+    """A cell that the student added belongs to the page of the cell above it."""
+    pages, page = defaultdict(list), ""
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            page = str(_ours(cell).get("page", page))
+            pages[page].append(_cell(cell))
+    return pages
+
+
+def _ours(node: NotebookNode) -> dict[str, Any]:
+    found = node.get("metadata", {}).get("regcv")
+    return found if isinstance(found, dict) else {}
+
+
+def _cell(cell: NotebookNode) -> Cell:
+    source = re.sub(r"\A\s*%%(time|capture)\b.*", "", cell.source)
+    if not _statements(source):  # it may be in IPython's dialect
+        with suppress(SyntaxError):
+            source = TransformerManager().transform_cell(source)
+    name = _ours(cell).get("cell", cell.get("id", ""))
+    return Cell(str(name), source, _checks(_statements(source)))
+
+
+def _statements(source: str) -> list[ast.stmt]:
+    try:
+        return ast.parse(source).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
+
+
+def _checks(statements: list[ast.stmt]) -> dict[str, str]:
+    found = {}
+    for statement in statements:
+        match statement:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name("rc"), "check"), given, named)):
+                arguments = dict(zip(("exercise", "answer"), given, strict=False))
+                arguments |= {str(keyword.arg): keyword.value for keyword in named}
+                if set(arguments) == {"exercise", "answer"}:
+                    found[ast.unparse(arguments["exercise"])] = ast.unparse(arguments["answer"])
+    return found
