@@ -1,18 +1,16 @@
 """For hidden tests: seeing how an answer was reached, where its value alone cannot tell."""
 
+import ast
 import io
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
 from types import FrameType
 from typing import Any
-from unittest import mock
-
-import mlrefined_regcv as rc
 
 from .. import optimizers, ridge, solvers
 from ..browser.needs import prerequisites
-from ..data import Split, split
+from ..data import Split
 
 THEIRS = "sklearn.linear_model", "sklearn.kernel_ridge", "statsmodels", "cvxpy", "torch.optim"
 READY_MADE = *THEIRS, *(ours.__name__ for ours in (optimizers, ridge, solvers))
@@ -36,19 +34,20 @@ def ready_made(function: Callable[..., Any], *arguments: Any) -> list[str]:
 
 
 def rerun(names: dict[str, Any], wanted: str, change: Callable[[Split], Split]) -> Any:
-    """What the expression `wanted` would be, had every split in the notebook been changed.
+    """What the expression `wanted` would be, had each variable that holds a split been changed.
 
-    `names` are the notebook's variables. The cells that lead to `wanted` are run again on a copy.
-    Where one fails, its earlier results stand, so the doubt goes to the student.
+    `names` are the notebook's variables. The cells that lead to `wanted` are run again on a copy,
+    a statement at a time, so that a split is changed as soon as it is made. Where a cell fails,
+    its earlier results stand, so the doubt goes to the student.
     """
-    cells = [*names.get("In", [])[:-1], wanted]
-
-    def changed(*arguments: Any, **options: Any) -> Split:
-        return change(split(*arguments, **options))
-
-    scope = {name: changed if value is split else value for name, value in names.items()}
-    with mock.patch.object(rc, "split", changed), redirect_stdout(io.StringIO()):
+    cells, scope, changed = [*names.get("In", [])[:-1], wanted], dict(names), list[Split]()
+    with redirect_stdout(io.StringIO()):
         for at in prerequisites(cells):
             with suppress(Exception):
-                exec(cells[at], scope)
+                for statement in ast.parse(cells[at]).body:
+                    exec(ast.unparse(statement), scope)
+                    for name, value in scope.items():
+                        if isinstance(value, Split) and not any(value is s for s in changed):
+                            scope[name] = change(value)
+                            changed.append(scope[name])
     return eval(wanted, scope)
