@@ -2,113 +2,146 @@
 
 import json
 import re
+import zlib
 from collections.abc import Iterator
 from itertools import chain, count
 from pathlib import Path
+from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 from sphinx.application import Sphinx
 from web import TARGET
 
-# What other books call a thing, and what this one does.
-OTHER_NAMES = {
-    "step size": "learning rate",
-    "Tikhonov": "ridge regression",
-    "fused lasso": "total variation",
-    "sparsity": "feature selection",
-    "log loss": "cross-entropy",
-    "holdout": "hold-out",
-    "dev set": "validation",
-    "complexity": "capacity",
-    "normalize": "standardized",
-    "regularisation": "regularization",
-    "kfold": "K-fold",
-}
-SYMBOLS = {"ell_1": "ℓ₁", "ell_2": "ℓ₂", "lambda": "λ", "alpha": "α", "theta": "θ"}
+GLOSSARY = "book/reference/glossary"
+# By folder. For a concept, a chapter comes before the pages that list it or drill it.
+WEIGHTS = {"reference": 0.4, "practice": 0.25, "assignments": 0.25}
+SIGNPOSTS = {
+    "summary",
+    "check-your-understanding",
+    "read-on",
+}  # sections that count for half
+MATHJAX = {"options": {"processHtmlClass": "math"}}
 THEME_SEARCH = r'<script src="[./]*(_static/(searchtools|language_data)|searchindex)\.js"></script>'
 
 
-def plain(element: Tag) -> str:
-    """The element's text, with its formulas as near to readable as a search needs."""
-    text = re.sub(
-        r"\\([a-z]+(?:_\d)?)", lambda m: SYMBOLS.get(m[1], ""), element.get_text()
+def text_of(element: Tag) -> str:
+    """Formulas stay in TeX, which the search page sets as a chapter does."""
+    return " ".join(element.get_text().split()).removesuffix("#")
+
+
+def paragraphs(page: Tag) -> list[Tag]:
+    """Without what a reader must open to see, such as answers, and a figure's readouts."""
+    inside = "details *, figure.regcv :not(figcaption), dd dt"
+    return page.select(f"article section :is(p, dt, figcaption):not({inside})")
+
+
+def with_ids(html: str) -> tuple[str, Tag]:
+    """The page, and its tree, with an id on each figure and paragraph.
+
+    Links and embeds keep these, so they come from a label or from the words, and not from a place.
+    """
+    page, lines = BeautifulSoup(html, "html.parser"), html.split("\n")
+    wanted = [(tag, figure_id(tag)) for tag in page.select("figure.regcv")]
+    wanted += [
+        (tag, f"p-{zlib.crc32(text_of(tag).encode()):x}")
+        for tag in paragraphs(page)
+    ]
+    wanted = [(tag, first) for tag, first in wanted if not tag.has_attr("id")]
+    taken = {tag["id"] for tag in page.select("[id]")}
+    for tag, first in wanted:
+        names = chain([first], (f"{first}-{number}" for number in count(2)))
+        tag["id"] = next(name for name in names if name not in taken)
+        taken.add(tag["id"])
+    for tag, _ in sorted(wanted, key=lambda pair: -pair[0].sourcepos):
+        line, at = lines[tag.sourceline - 1], tag.sourcepos + len(f"<{tag.name}")
+        lines[tag.sourceline - 1] = f'{line[:at]} id="{tag["id"]}"{line[at:]}'
+    return "\n".join(lines), page
+
+
+def figure_id(figure: Tag) -> str:
+    label = figure.select_one("figcaption strong")
+    words = (
+        label.decode_contents().replace("'", "&#x27;") if label else "unlabelled"
     )
-    return " ".join(re.sub(r"\\[()\[\],]|[{}]", "", text).split()).removesuffix("#")
+    words = words.lower().removeprefix("figure ").removesuffix(".")
+    return "figure-" + re.sub(r"[^a-z0-9]+", "-", words)
+
+
+def other_names(entry: Tag) -> Iterator[str]:
+    """From a glossary entry's last line: what follows "Also:" or a source, unless it is code."""
+    for part in entry.select("p")[-1].decode_contents().split("·"):
+        names = BeautifulSoup(part, "html.parser")
+        if names.em and not names.code:
+            source, _, listed = text_of(names).partition(": ")
+            if source != "Here":
+                yield from re.sub(r" \(.*?\)", "", listed).split(", ")
+
+
+def defined_in(passage: Tag, terms: dict[str, str]) -> Iterator[str]:
+    """The glossary's terms that it has in bold, other words in bold, and a name in the API."""
+    for bold in passage.select("strong"):
+        link = bold.find_parent("a", href=re.compile("glossary.html#"))
+        yield terms[link["href"].partition("#")[2]] if link else text_of(bold)
+    for name in passage.select(".sig-name"):
+        yield from (text_of(name), f"rc.{text_of(name)}")
 
 
 def passages(
-    name: str, html: str, defined: set[str]
+    name: str, page: Tag, terms: dict[str, str]
 ) -> Iterator[dict[str, object]]:
-    """A term in bold is being defined, unless all its words were `defined` before."""
-    article = BeautifulSoup(html, "html.parser").select_one("article.bd-article")
-    weight = 0.4 if "reference/" in name else 0.25 if "practice/" in name else 1
-    for passage in article.select("section :is(p, dt, figcaption)"):
-        if passage.find_parent(["summary", "details"]) or passage.find_parent(
-            class_="regcv-stage"
-        ):
-            continue
+    for passage in paragraphs(page):
+        figure = passage.find_parent("figure", class_="regcv")
+        label = figure and passage.strong
         section = passage.find_parent("section")
-        heading = plain(section.find(re.compile("h[1-6]")))
-        terms = [plain(term) for term in passage.select("strong, .sig-name")]
-        new = [term for term in terms if set(term.lower().split()) - defined]
-        is_label = passage.name == "figcaption" and not re.search(
-            r"\d", "".join(terms)
-        )
-        defines = "" if is_label else " ".join(new)
-        defined.update(defines.lower().split())
-        figure = passage.find_parent("figure")
+        heading = label or section.find(re.compile("h[1-6]"))
+        # "Figure 11.39" names its figure. "Patience" is only what its figure is about.
+        is_topic = label and not re.search(r"\d", text_of(label))
         yield {
             "page": f"{name}.html",
-            "anchor": (figure and figure.get("id"))
-            or passage.get("id")
-            or section["id"],
-            "title": plain(article.h1),
-            "heading": terms[0].removesuffix(".") if figure and terms else heading,
-            "text": plain(passage),
-            "defines": defines,
-            "weight": weight,
+            "anchor": (figure or passage)["id"],
+            "title": text_of(page.article.h1),
+            "heading": text_of(heading).removesuffix("."),
+            "text": text_of(passage),
+            "defines": [] if is_topic else list(defined_in(passage, terms)),
+            "weight": WEIGHTS.get(Path(name).parent.name, 1)
+            / (1 + (section["id"] in SIGNPOSTS)),
         }
 
 
-def with_figure_ids(html: str) -> str:
-    """Links and embeds use these, so a figure is named by its label, and not by its place."""
-    page, lines = BeautifulSoup(html, "html.parser"), html.split("\n")
-    taken, named = {tag["id"] for tag in page.select("[id]")}, []
-    for figure in page.select("figure.regcv:not([id])"):
-        label = figure.select_one("figcaption strong")
-        words = label.decode_contents() if label else "unlabelled"
-        words = words.lower().removeprefix("figure ").removesuffix(".")
-        first = "figure-" + re.sub(r"[^a-z0-9]+", "-", words.replace("'", "&#x27;"))
-        names = chain([first], (f"{first}-{number}" for number in count(2)))
-        taken.add(name := next(name for name in names if name not in taken))
-        named.append(
-            (figure.sourceline - 1, figure.sourcepos + len("<figure"), name)
-        )
-    for row, column, name in reversed(named):
-        lines[row] = f'{lines[row][:column]} id="{name}"{lines[row][column:]}'
-    return "\n".join(lines)
+def add_scripts(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    if page == "search" and TARGET.exists():
+        app.add_js_file(None, body=f"window.MathJax = {json.dumps(MATHJAX)}")
+        for script in "passages.js", "lab/search.js", app.config.mathjax_path:
+            app.add_js_file(script, loading_method="defer")
 
 
 def finish(app: Sphinx, error: Exception | None) -> None:
     """Without the page's scripts, the theme's own search stays."""
     if error or not TARGET.exists():
         return
-    site, found, defined = Path(app.outdir), [], set()
-    for name in app.env.collect_relations():  # in reading order
+    site, pages = Path(app.outdir), {}
+    in_reading_order = [*app.env.collect_relations(), *sorted(app.env.found_docs)]
+    for name in dict.fromkeys([*in_reading_order, "search"]):
         file = site / f"{name}.html"
-        html = with_figure_ids(re.sub(THEME_SEARCH, "", file.read_text("utf-8")))
+        html, pages[name] = with_ids(
+            re.sub(THEME_SEARCH, "", file.read_text("utf-8"))
+        )
         file.write_text(html, "utf-8")
-        found += passages(name, html, defined)
-    index = f"const PASSAGES = {json.dumps(found)}, OTHER_NAMES = {json.dumps(OTHER_NAMES)};"
-    (site / "passages.js").write_text(index)
-    scripts = '<script defer src="passages.js"></script>'
-    scripts += '<script defer src="_static/lab/search.js"></script>'
-    html = re.sub(THEME_SEARCH, "", (site / "search.html").read_text("utf-8"))
-    (site / "search.html").write_text(
-        html.replace("</head>", f"{scripts}</head>"), "utf-8"
+    entries = pages[GLOSSARY].select("article section section")
+    terms = {entry["id"]: text_of(entry.h2) for entry in entries}
+    glossary = {text_of(entry.h2): list(other_names(entry)) for entry in entries}
+    found = [
+        each for name, page in pages.items() for each in passages(name, page, terms)
+    ]
+    index = (
+        f"const PASSAGES = {json.dumps(found)}, GLOSSARY = {json.dumps(glossary)};"
     )
+    (site / "_static/passages.js").write_text(index)
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
+    app.connect("html-page-context", add_scripts)
     app.connect("build-finished", finish)
     return {"parallel_read_safe": True}

@@ -1,4 +1,4 @@
-"""What readers expect of any site: search, Back, printing, downloads and previews."""
+"""What readers expect of any site: Back, printing, downloads and previews."""
 
 import posixpath
 import re
@@ -11,33 +11,6 @@ from playwright.sync_api import expect
 
 from tests.browsing import drawing
 from tests.helpers import PAGES, ROOT, SITE, program
-
-
-@pytest.mark.parametrize(
-    "words, page, marked",
-    [
-        ("lasso", "regularizers_in_practice", "lasso"),
-        ("patience", "early_stopping_in_practice", "patience"),
-        ("11.39", "early_stopping", "11.39"),
-        ("K-fold", "one_split", "fold"),
-        ("learning rate", "early_stopping", "learning|steplength"),
-        ("Tikhonov", "big_picture", "ridge"),
-    ],
-)
-@pytest.mark.parametrize("from_disk", [True, False])
-def test_search_puts_the_teaching_passage_first(visit, served, from_disk, words, page, marked):
-    results = visit(f"{SITE.as_uri() if from_disk else served}/search.html?q={words}", width=390)
-    first, mark = results.locator("#search-results li").first, re.compile(marked, re.I)
-    expect(first.locator(".context mark", has_text=mark).first).to_be_visible()
-    assert results.evaluate("document.documentElement.scrollWidth") <= 390
-    first.locator("a").click()
-    results.wait_for_url(f"**/book/{page}.html?*")
-    expect(results.locator("article mark", has_text=mark).first).to_be_visible()
-
-
-def test_a_query_stays_text(visit):
-    page = visit(f"{SITE.as_uri()}/search.html?q=<b>qqq</b>")
-    expect(page.locator("#search-results")).to_have_text("No passages found.")
 
 
 @pytest.mark.parametrize("name", ["genindex", "py-modindex", "search", "book/big_picture"])

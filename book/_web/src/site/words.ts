@@ -2,20 +2,32 @@
 
 import { make } from "../dom";
 
-const WORD = /\d+\.\d+|[\p{L}\p{N}]+/gu;
+// A figure's number is one word, and so is a name in code.
+const WORD = /\d+\.\d+|\p{L}+(?=\d+\.\d)|[\p{L}\p{N}_]+/gu;
 
-/** So that "ℓ₁" is "l1", and "folds" is "fold". */
+function stemOf(word: string): string {
+  return word
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .replace(/([iy])z/, "$1s")
+    .replace(/(?<=...)our/, "or")
+    .replace(/(?<=..)ies$/, "y")
+    .replace(/(?<=..[^aisu])s$/, "")
+    .replace(/(?<=....)(ation|ated?|ating|ing|er|ed|e)$/, "")
+    .replace(/([a-z])\1$/, "$1");
+}
+
+const stems = new Map<string, string>();
+
+/** One form for "ℓ₁" and "L1", and for "regularizers" and "regularisation". */
 export function stem(word: string): string {
-  const plain = word.normalize("NFKC").toLowerCase();
-  return plain.length > 3 ? plain.replace(/(?<!s)s$/, "") : plain;
+  if (!stems.has(word)) stems.set(word, stemOf(word));
+  return stems.get(word) ?? word;
 }
 
 export function wordsOf(text: string): string[] {
   return text.match(WORD) ?? [];
-}
-
-export function firstMatch(text: string, stems: string[]): number {
-  return [...text.matchAll(WORD)].find(([word]) => stems.includes(stem(word)))?.index ?? 0;
 }
 
 /** `text` as nodes, with each word that has one of the `stems` marked. */
@@ -28,4 +40,15 @@ export function marked(text: string, stems: string[]): (Node | string)[] {
     done = index + word.length;
   }
   return [...parts, text.slice(done)];
+}
+
+/** A formula, in the TeX that the book's pages hold. */
+export const FORMULA = /(\\\(.*?\\\))/;
+
+/** `text` with each formula cut down to what can be typed: "lambda", "l1". */
+export function spoken(text: string): string {
+  return text.replace(new RegExp(FORMULA, "g"), (formula) => {
+    const symbols = formula.match(/(?<=\\)(lambda|alpha|sigma|theta|ell_\d)|\b[A-Z]\b/g) ?? [];
+    return symbols.join(" ").replaceAll("ell_", "l");
+  });
 }
