@@ -1,6 +1,7 @@
 """Exercises on errors, capacity and choosing."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,15 +11,22 @@ from .cases import Dice
 from .exercise import Exercise, Function
 
 
-def _scaled(parts: tuple[Array, Array], by: Array, axis: int | None = 0, ddof: int = 0) -> Array:
-    return (np.array(parts) - by.mean(axis)) / by.std(axis, ddof=ddof)
+def _scaled(
+    parts: Sequence[Array], by: Array, axis: int | None = 0, ddof: int = 0
+) -> tuple[Array, ...]:
+    return tuple((part - by.mean(axis)) / by.std(axis, ddof=ddof) for part in parts)
+
+
+def _two_parts(dice: Dice) -> tuple[Array, Array]:
+    columns = dice.count(1, 4)
+    return dice.numbers(dice.count(3, 6), columns), dice.numbers(dice.count(1, 6), columns)
 
 
 def _both_errors(dice: Dice) -> tuple[Array, Array]:
     validation = dice.curve()
-    if len(validation) > 1 and dice.pick(True, False):
-        validation[dice.count(0, len(validation) - 1)] = np.nan
-    return np.arange(len(validation), 0, -1) / 2, validation
+    validation[dice.permutation(len(validation))[1 : dice.pick(1, 1, 2, 4)]] = np.nan
+    falling = np.arange(len(validation), 0, -1) / 2
+    return dice.pick(falling, falling, dice.permutation(falling)), validation
 
 
 def _before_a_rise(errors: Array) -> int:
@@ -51,7 +59,7 @@ EXERCISES = [
         _both_errors,
         lambda train, validation: lowest(validation),
         {
-            "You chose by training error, which always favours the most complex model.": (
+            "You chose by training error, which favours the most complex model.": (
                 lambda train, validation: train.argmin()
             ),
             "You chose a model whose error is NaN. np.argmin stops at the first NaN.": (
@@ -102,16 +110,19 @@ EXERCISES = [
     ),
     Exercise(
         "scale-before-split",
-        lambda dice: tuple(dice.numbers(2, dice.count(3, 6), dice.count(1, 3))),
+        _two_parts,
         lambda a, b: _scaled((a, b), a),
         {
             "Each part has its own scale, so one raw input becomes different numbers in training "
-            "and in validation.": lambda a, b: [_scaled((x, x), x)[0] for x in (a, b)],
+            "and in validation.": lambda a, b: [_scaled([x], x)[0] for x in (a, b)],
             "You use one mean and standard deviation for all. Each input needs its own.": (
                 lambda a, b: _scaled((a, b), a, axis=None)
             ),
             "The leak is gone, but keep numpy's default divisor for the standard deviation.": (
                 lambda a, b: _scaled((a, b), a, ddof=1)
+            ),
+            "The scale is right, but you cut the rows in half. The parts can differ in size.": (
+                lambda a, b: np.array_split(np.vstack(_scaled((a, b), a)), 2)
             ),
         },
         bug=(

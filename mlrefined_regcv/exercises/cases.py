@@ -23,10 +23,23 @@ class Dice(np.random.RandomState):
         return options[self.randint(len(options))]
 
     def curve(self) -> Array:
-        """Errors with dips, ties and long falls, whose lowest may be at either end."""
+        """Errors with dips, ties and long falls, on any scale. The lowest may be at either end."""
         length = self.count(1, 12)
-        levels = self.randint(1, self.pick(4, 9), size=length)
-        return (levels + self.pick(0, 0, 1) * np.arange(length)[::-1]) / self.pick(1, 1, 100)
+        levels = self.randint(self.pick(3, 9), size=length)
+        levels += self.pick(0, 0, 1) * np.arange(length)[::-1] + self.pick(0, 1, 1, 2000)
+        return levels / self.pick(1, 1, 100, 10_000)
+
+    def some(self, most: int, *options: float) -> Array:
+        """From one to `most` of the options, in any order."""
+        return self.permutation(options)[: self.count(1, most)]
+
+    def folds(self, rows: int, most: int) -> list[Array]:
+        """From two to `most` folds of any sizes, each of which leaves three rows to train on."""
+        while True:
+            cuts = np.sort(self.some(most - 1, *range(1, rows)))
+            folds = np.split(self.permutation(rows), cuts)
+            if max(map(len, folds)) <= rows - 3:
+                return folds
 
     def points(self, rows: int, columns: int) -> tuple[Array, Array]:
         x = self.numbers(rows, columns)

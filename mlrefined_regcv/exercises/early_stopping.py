@@ -42,14 +42,16 @@ def _descend(
 
 
 def _run(dice: Dice) -> tuple[Any, ...]:
-    """A descent from 0 toward 1, over a validation error that may have several dips."""
+    """A descent toward a point, over a validation error that may have several dips."""
     ripple, tilt, shift = dice.pick(1, 3, 12), dice.pick(-1, 0, 1), dice.between(0, 6)
     error = Given(
         f"(w → Σ sin({ripple}w + {shift}) + {tilt}w)",
         lambda w: np.sum(np.sin(ripple * w + shift) + tilt * w),
     )
-    gradient = Given("(w → 2(w − 1))", lambda w: 2 * (w - 1))
-    return gradient, error, np.zeros(dice.count(1, 2)), dice.pick(0.05, 0.2), dice.count(0, 12)
+    goal = dice.count(1, 2)
+    gradient = Given(f"(w → 2(w − {goal}))", lambda w: 2 * (w - goal))
+    start = dice.numbers(dice.count(1, 2)) / 2 + 0.001  # never the goal, where every step ties
+    return gradient, error, start, dice.pick(0.05, 0.2), dice.count(0, 12)
 
 
 def _returns_a_view(answer: Function) -> bool:
@@ -97,7 +99,10 @@ EXERCISES = [
     Exercise(
         "momentum",
         lambda dice: (
-            Given("(w → w³ − 1)", lambda w: w**3 - 1),
+            dice.pick(
+                Given("(w → w³ − 1)", lambda w: w**3 - 1),
+                Given("(w → w + Σw)", lambda w: w + np.sum(w)),
+            ),
             dice.numbers(dice.count(1, 3)) / 4,
             dice.pick(0.02, 0.05),
             dice.pick(0, 0.5, 0.9),
@@ -144,7 +149,7 @@ EXERCISES = [
     ),
     Exercise(
         "bagging",
-        lambda dice: (dice.numbers(dice.count(2, 7), dice.count(1, 4)),),
+        lambda dice: (dice.numbers(dice.count(1, 7), dice.count(1, 4)).round(dice.pick(0, 2)),),
         lambda predictions: np.median(predictions, axis=0),
         {
             "One wild run drags your result along with it: that is the mean.": (

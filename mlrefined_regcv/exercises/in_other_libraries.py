@@ -1,5 +1,6 @@
 """Exercises on what scikit-learn and PyTorch compute. They need neither library."""
 
+from copy import deepcopy
 from functools import partial
 from typing import Any
 
@@ -23,14 +24,15 @@ def _mixed(l1: float, l2: float) -> tuple[float, float]:
 def _training(dice: Dice) -> tuple[Any, ...]:
     """The first parameter counts the steps, so that the errors can follow any curve."""
     errors = dice.curve()
+    shapes = [dice.pick((1,), (2,), (2, 2)) for _ in range(3)]
 
     def step(parameters: list[Array]) -> None:
-        parameters[0] += 1
-        parameters[1] -= 2
+        for array in parameters:
+            array += 1
 
     return (
-        [np.zeros(1), np.full(1, float(dice.count(1, 9)))],
-        Given("(p → add 1 to p[0], and take 2 from p[1])", step),
+        [np.zeros(1), *(dice.numbers(*shape).round() for shape in shapes[: dice.count(0, 3)])],
+        Given("(p → add 1 to each array)", step),
         Given(f"(p → entry p[0] of {written(errors)})", lambda p: errors[int(p[0][0])]),
         len(errors) - 1,
         dice.count(1, 4),
@@ -44,12 +46,12 @@ def _restored(
     steps: int,
     patience: int,
     faults: tuple[str, ...] = (),
-) -> Array:
-    history, errors = [np.array(parameters)], [error(parameters)]
+) -> list[Array]:
+    history, errors = [deepcopy(parameters)], [error(parameters)]
     best = waited = 0
     while len(errors) <= steps and waited < patience + ("late" in faults):
         step(parameters)
-        history.append(np.array(parameters))
+        history.append(deepcopy(parameters))
         errors.append(error(parameters))
         if errors[-1] < errors[best] or "ties" in faults and errors[-1] == errors[best]:
             best, waited = len(errors) - 1, waited if "no reset" in faults else 0
@@ -59,11 +61,9 @@ def _restored(
 
 
 def _table(dice: Dice) -> tuple[Array, Array, list[Array], list[float]]:
-    """Folds of unequal sizes, which leave at least three rows to train on."""
     rows = dice.count(6, 8)
-    x, y = dice.points(rows, dice.count(1, 2))
-    folds = np.array_split(dice.permutation(rows), dice.count(2, 3))
-    return x, y, folds, [0.1, 1.0, 10.0][dice.count(0, 2) :]
+    x, y = dice.points(rows, dice.count(1, 3))
+    return x, y, dice.folds(rows, 4), dice.some(3, 0.1, 1, 4, 10).tolist()
 
 
 def _search(x: Array, y: Array, folds: list[Array], alphas: list[float], fault: str = "") -> Array:

@@ -14,22 +14,32 @@ def _line(x_train: Array, y_train: Array, x_new: Array) -> Array:
     return np.polyval(np.polyfit(x_train, y_train, 1), x_new)
 
 
+def _level(x_train: Array, y_train: Array, x_new: Array) -> Array:
+    return np.full(np.shape(x_new), np.mean(y_train))
+
+
 def _dealt(dice: Dice) -> tuple[Any, ...]:
+    """Two rows may have the same x."""
     rows = dice.count(5, 11)
-    folds = np.array_split(dice.permutation(rows), dice.count(2, 5))
-    return *dice.numbers(2, rows), folds, Given("(fits a straight line)", _line)
+    x, y = dice.numbers(rows), dice.numbers(rows)
+    x[0] = x[dice.count(0, 2)]
+    fit = dice.pick(Given("(fits a straight line)", _line), Given("(predicts the mean)", _level))
+    return x, y, dice.folds(rows, 5), fit
 
 
 def _bumpy(dice: Dice) -> tuple[Array]:
     """Means that lie close together, so that a small change in the limit changes the answer."""
     errors = dice.numbers(dice.count(2, 5), dice.pick(3, 6, 12))
     means = 9 + dice.uniform(0, 2.5, size=errors.shape[1])
-    return ((errors - errors.mean(axis=0) + means).round(3),)
+    errors = (errors - errors.mean(axis=0) + means).round(3)
+    if dice.count(1, 10) == 1:  # a best model on which the folds agree, so it is its own limit
+        errors[:, dice.randint(errors.shape[1])] = 8.5
+    return (errors,)
 
 
 def _two_curves(dice: Dice) -> tuple[Array, Array]:
     count = dice.count(2, 8)
-    return dice.permutation(count) + 1.0, abs(dice.numbers(count))
+    return (dice.permutation(30)[:count] + 1) / 10, abs(dice.numbers(count))
 
 
 def _fold_errors(

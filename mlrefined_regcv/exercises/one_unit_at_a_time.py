@@ -10,9 +10,10 @@ from .exercise import Exercise
 
 
 def _line(dice: Dice) -> tuple[Array, Array]:
-    """Unsorted inputs with repeats, and at least two different values."""
+    """Unsorted and unevenly spaced inputs with repeats, and at least two different values."""
+    values = np.array([-30, -1.5, 0, 2, 2.001, 70])
     x = np.append(dice.randint(0, 6, size=dice.count(0, 5)), dice.choice(6, 2, replace=False))
-    return dice.permutation(x) / 2, dice.numbers(len(x))
+    return values[dice.permutation(x)], dice.numbers(len(x))
 
 
 def _stump(x: Array, y: Array, fault: str = "") -> float:
@@ -32,7 +33,7 @@ def _stump(x: Array, y: Array, fault: str = "") -> float:
 
 
 def _rounds(dice: Dice) -> tuple[Array, Array, float, int]:
-    f, y = dice.points(dice.count(4, 6), dice.count(1, 3))
+    f, y = dice.points(dice.count(4, 6), dice.pick(1, 2, 3, 5))
     return f, y, dice.pick(0.1, 0.5, 1), dice.count(0, 6)
 
 

@@ -12,7 +12,8 @@ from .exercise import Exercise, Function
 
 def _grid(dice: Dice) -> tuple[Array, int, int]:
     """The values need not be evenly spaced, even by ratio."""
-    grid = 10.0 ** np.sort(dice.permutation(8)[: dice.count(3, 6)] - 4)[::-1]
+    powers = np.sort(dice.permutation(8)[: dice.count(3, 6)] - 4)[::-1]
+    grid = dice.choice([1, 1, 2, 5], len(powers)) * 10.0**powers
     return grid, dice.count(1, len(grid) - 2), dice.count(3, 6)
 
 
@@ -60,7 +61,7 @@ def _pull(x: Array, y: Array) -> Array:
 EXERCISES = [
     Exercise(
         "total-variation",
-        lambda dice: (dice.numbers(dice.count(2, 7)).round(dice.pick(0, 1)),),
+        lambda dice: (dice.numbers(dice.count(2, 7)).round(dice.pick(0, 1, 2)),),
         lambda w: np.abs(np.diff(w)).sum(),
         {
             "Your rises and falls cancel each other.": lambda w: np.diff(w).sum(),
@@ -99,7 +100,7 @@ EXERCISES = [
         "ridge-path",
         lambda dice: (
             *dice.points(dice.count(2, 7), dice.count(1, 4)),
-            np.array([3, 0.2, 0.01])[dice.count(0, 2) :],
+            dice.some(4, 20, 3, 0.2, 0.01),
         ),
         _ridge,
         {
@@ -133,7 +134,10 @@ EXERCISES = [
     ),
     Exercise(
         "soft-threshold",
-        lambda dice: (dice.numbers(dice.count(2, 5)).round(1), dice.pick(0, 0.5, 2, 5)),
+        lambda dice: (
+            dice.numbers(dice.count(2, 5)).round(dice.pick(0, 1, 2)),
+            dice.pick(0, 0.5, 2, 5),
+        ),
         lambda z, lam: _shrunk(z, lam / 2),
         {
             "You shrink twice too far. This cost has no ½ in front of the square.": _shrunk,
@@ -148,7 +152,7 @@ EXERCISES = [
     ),
     Exercise(
         "network-penalty",
-        lambda dice: (_layers(dice, *dice.randint(1, 4, size=dice.count(3, 5))),),
+        lambda dice: (_layers(dice, *dice.randint(1, 4, size=dice.count(2, 6))),),
         lambda layers: sum(np.sum(weights**2) for weights, _ in layers),
         {
             "You took a square root. The penalty is the squared norm.": (

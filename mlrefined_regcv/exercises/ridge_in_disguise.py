@@ -40,7 +40,7 @@ EXERCISES = [
     Exercise(
         "elastic-threshold",
         lambda dice: (
-            dice.numbers(dice.count(2, 5)),
+            dice.numbers(dice.count(2, 5)).round(dice.pick(0, 2)),
             dice.pick(0, 0.5, 2, 5),
             dice.pick(0, 0.2, 0.5, 1),
         ),

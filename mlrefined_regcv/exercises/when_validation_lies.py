@@ -31,7 +31,7 @@ def _series(dice: Dice) -> tuple[Array, int]:
 def _rows(dice: Dice) -> tuple[Array, Array, Array, Array]:
     rows = dice.count(5, 8)
     train, validation = np.split(dice.permutation(rows), [dice.count(3, rows - 1)])
-    return dice.numbers(rows, dice.count(2, 4)), dice.numbers(rows), train, validation
+    return dice.numbers(rows, dice.pick(2, 3, 4, 7)), dice.numbers(rows), train, validation
 
 
 def _picked(x: Array, y: Array, train: Array, validation: Array, fault: str = "") -> float:

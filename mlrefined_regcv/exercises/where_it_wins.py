@@ -24,7 +24,7 @@ def _flipped(dice: Dice) -> tuple[float, float, int]:
 def _products(dice: Dice) -> tuple[Array, Array, Array, float]:
     rows, units = dice.count(1, 3), dice.count(4, 6)
     old, new = dice.randint(-2, 3, (rows, units)), dice.randint(-2, 3, (dice.count(1, 3), units))
-    return 1.0 * old @ old.T, 1.0 * new @ old.T, dice.numbers(rows), dice.pick(0.01, 0.5, 3)
+    return old @ old.T / 4, new @ old.T / 4, dice.numbers(rows), dice.pick(0.01, 0.5, 3)
 
 
 def _dual(k: Array, y: Array, added: float) -> Array:

@@ -11,7 +11,7 @@ from mlrefined_regcv.exercises import EXERCISES
 from mlrefined_regcv.exercises.exercise import cases_of
 from mlrefined_regcv.exercises.results import agree, plain
 from tests.coursework.mutants import mutants
-from tests.coursework.wrong_answers import WRONG
+from tests.coursework.wrong_answers import RELIANT, WRONG
 from tests.helpers import ROOT, code_blocks
 
 CELLS = {
@@ -58,6 +58,13 @@ def test_wrong_answers_each_get_their_own_diagnosis(name):
         assert verdict.attempted and not verdict and diagnosis in verdict.message
         messages.add(verdict.message)
     assert len(messages) == len(WRONG[name]) >= 2
+
+
+@pytest.mark.parametrize("name", RELIANT)
+def test_an_answer_that_relies_on_regular_inputs_fails(name):
+    for regularity, right, wrong in RELIANT[name]:
+        verdict = rc.check(name, define(solution(name).replace(right, wrong))[1])
+        assert verdict.attempted and not verdict, regularity
 
 
 @each_exercise

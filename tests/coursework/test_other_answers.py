@@ -1,8 +1,10 @@
 """Right answers that are reached by another route than the printed solution's."""
 
 import copy
+import statistics
 
 import numpy as np
+import pytest
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import ElasticNet, Ridge
 from sklearn.model_selection import GridSearchCV
@@ -73,3 +75,44 @@ def test_the_pipeline_search_gives_the_scores_of_the_real_one():
         )
         scores = search.fit(x, y).cv_results_["mean_test_score"]
         assert np.allclose(scores, exercise.solution(x, y, folds, alphas), rtol=1e-6)
+
+
+def scaled_and_cut(x_train, x_validation):
+    both = StandardScaler().fit(x_train).transform(np.vstack([x_train, x_validation]))
+    return np.split(both, [len(x_train)])
+
+
+def by_joining_the_other_folds(x, y, folds, fit_predict):
+    rests = [np.concatenate(folds[:k] + folds[k + 1 :]) for k in range(len(folds))]
+    pairs = zip(folds, rests, strict=True)
+    return np.mean([np.mean((fit_predict(x[b], y[b], x[a]) - y[a]) ** 2) for a, b in pairs])
+
+
+def by_keeping_every_step(gradient, validation_error, w, alpha, steps):
+    return min([w] + [w := w - alpha * gradient(w) for _ in range(steps)], key=validation_error)
+
+
+def by_walking_up_to_the_best(errors):
+    means = [sum(column) / len(column) for column in errors.T]
+    best = means.index(min(means))
+    limit = means[best] + np.std(errors[:, best]) / (len(errors) - 1) ** 0.5
+    return next((k for k in range(best) if means[k] < limit), best)
+
+
+@pytest.mark.parametrize(
+    "name, answer",
+    [
+        ("scale-before-split", scaled_and_cut),
+        ("k-fold", by_joining_the_other_folds),
+        ("aliased-best", by_keeping_every_step),
+        ("one-standard-error", by_walking_up_to_the_best),
+        ("choose-model", lambda _, errors: np.nan_to_num(errors, nan=1e9).argmin()),
+        ("choose-model", lambda _, errors: np.isclose(errors, np.nanmin(errors)).argmax()),
+        ("choosing-on-test", lambda validation, test: min(zip(validation, test, strict=True))[1]),
+        ("bagging", lambda runs: [statistics.median(point) for point in runs.T]),
+        ("refine-grid", lambda g, k, n: np.logspace(*np.log10([g[k - 1], g[k + 1]]), n)),
+        ("soft-threshold", lambda z, lam: z - np.clip(z, -lam / 2, lam / 2)),
+    ],
+)
+def test_a_right_answer_by_another_route_passes(name, answer):
+    assert rc.check(name, answer)

@@ -204,3 +204,95 @@ WRONG = {
         ("-=", "+=", "negate"),
     ],
 }
+
+# Slips that are right on regular inputs: (the regularity, right text, wrong text).
+RELIANT = {
+    "scale-before-split": [
+        (
+            "parts of one size",
+            "(x_train - mean) / std, (x_validation - mean) / std",
+            "np.array_split((np.vstack([x_train, x_validation]) - mean) / std, 2)",
+        ),
+        (
+            "parts of one size",
+            "(x_train - mean) / std, (x_validation - mean) / std",
+            "(np.array([x_train, x_validation]) - mean) / std",
+        ),
+    ],
+    "choose-model": [
+        (
+            "at most one NaN",
+            "return np.nanargmin(validation_errors)",
+            "e = validation_errors\n    if np.isnan(e).any():\n"
+            "        e[e.argmin()] = np.inf\n    return e.argmin()",
+        ),
+        (
+            "falling training errors",
+            "np.nanargmin(validation_errors)",
+            "np.lexsort([-train_errors, validation_errors])[0]",
+        ),
+        ("small errors", "(validation_errors)", "(np.minimum(validation_errors, 1000))"),
+        ("no error of zero", "(validation_errors)", "([e or np.nan for e in validation_errors])"),
+    ],
+    "patience": [("large differences", "< errors[best]", "< errors[best] - 1e-3")],
+    "bagging": [("two runs or more", "median(predictions,", "median(predictions.squeeze(),")],
+    "picked-too-early": [("more rows than guessers", "axis=0", "axis=np.argmax(x.shape)")],
+    "dual-ridge": [("whole numbers", "K_new @", "K_new.astype(int) @")],
+    "momentum": [("one gradient", "gradient(w)", "w**3 - 1")],
+    "aliased-best": [
+        (
+            "a start at zero",
+            "w.copy(), validation_error(w)\n    for",
+            "0 * w, validation_error(w)\n    for",
+        ),
+        ("one gradient", "gradient(w)", "2 * (w - 1)"),
+        ("equal weights", "return best", "return np.sort(best)"),
+    ],
+    "total-variation": [("one decimal", ".sum()", ".sum().round(1)")],
+    "soft-threshold": [("one decimal", "np.abs(z)", "np.abs(z).round(1)")],
+    "elastic-threshold": [("no zero", "np.sign(z)", "z / np.abs(z)")],
+    "refine-grid": [
+        (
+            "powers of ten",
+            "geomspace(grid[best - 1], grid[best + 1],",
+            "logspace(*np.log10(grid[[best - 1, best + 1]]).round(),",
+        ),
+    ],
+    "ridge-path": [("falling values of λ", "in lambdas", "in sorted(lambdas, reverse=True)")],
+    "network-penalty": [
+        ("four layers at most", "in layers", "in layers[:4]"),
+        ("a hidden layer", "in layers", "in [layers[0], *layers[1:-1], layers[-1]]"),
+    ],
+    "k-fold": [
+        (
+            "one model",
+            "fit_predict(np.delete(x, rows), np.delete(y, rows), x[rows])",
+            "np.polyval(np.polyfit(np.delete(x, rows), np.delete(y, rows), 1), x[rows])",
+        ),
+        (
+            "folds of even sizes",
+            "in folds",
+            "in np.array_split(np.concatenate(folds), len(folds))",
+        ),
+    ],
+    "one-standard-error": [("folds that differ", "<=", "<")],
+    "choosing-on-test": [
+        ("whole numbers", "(validation_errors)", "(validation_errors.astype(int))"),
+    ],
+    "best-stump": [
+        ("even spacing", "np.unique(x)[:-1]", "np.linspace(x.min(), x.max(), 100)[:-1]"),
+        ("no negative x", "errors = []", "errors, x = [], np.abs(x)"),
+    ],
+    "restore-best": [
+        ("arrays of one shape", "[p.copy() for p in parameters]", "np.array(parameters)"),
+        ("two arrays", "in parameters]", "in parameters[:2]]"),
+    ],
+    "pipeline-search": [
+        ("rising alphas", "enumerate(alphas)", "enumerate(sorted(alphas))"),
+        (
+            "folds of even sizes",
+            "in folds",
+            "in np.array_split(np.concatenate(folds), len(folds))",
+        ),
+    ],
+}
