@@ -162,8 +162,8 @@ def _by_page(notebook: NotebookNode) -> dict[str, list[Cell]]:
     """A cell that the student added belongs to the page of the cell above it."""
     pages, page = defaultdict(list), ""
     for cell in notebook.cells:
+        page = str(_ours(cell).get("page", page))
         if cell.cell_type == "code":
-            page = str(_ours(cell).get("page", page))
             pages[page].append(_cell(cell))
     return pages
 

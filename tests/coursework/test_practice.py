@@ -34,7 +34,7 @@ def notebook_of(page, solved=True, **sources):
 def file_of(**notebooks):
     cells = []
     for page, notebook in notebooks.items():
-        cells.append(new_markdown_cell(f"# {page}"))
+        cells.append(new_markdown_cell(f"# {page}", metadata={"regcv": {"page": page}}))
         for cell in notebook.cells:
             if cell.cell_type == "code":
                 place = {"regcv": {"page": page, "cell": cell.id}}
@@ -143,6 +143,12 @@ def test_each_page_starts_from_nothing():
     file = file_of(big_picture=first, renamed=notebook_of(STOPPING, bagging=""))
     verdicts = check_practice(file, [PICTURE, STOPPING], AMPLE)
     assert verdicts["patience"] and "'bag' is not defined" in verdicts["bagging"].message
+
+
+def test_a_cell_added_under_a_heading_is_of_that_page():
+    file = file_of(big_picture=new_notebook(), early_stopping=notebook_of(STOPPING, bagging=""))
+    file.cells.insert(2, new_code_cell(BAG))
+    assert check_practice(file, [PICTURE, STOPPING], AMPLE)["bagging"]
 
 
 def own_page(definition, answer="def top(x):\n    raise NotImplementedError"):
