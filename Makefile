@@ -42,7 +42,9 @@ notebooks: coursework
 	$(VENV)/bin/python book/_tools/colab.py "$(or $(SITE_URL),$(error Give SITE_URL=the site's address))" _build/notebooks
 
 grade: $(VENV)/ready
-	$(VENV)/bin/python -m mlrefined_regcv.grading "$(or $(FROM),$(error Give FROM=the export))" "$(COURSE)"
+	$(VENV)/bin/python -m mlrefined_regcv.grading "$(or $(FROM),$(error Give FROM=the export))" "$(COURSE)" \
+		$(if $(ROSTER),--roster "$(ROSTER)") $(if $(COLUMN),--column "$(COLUMN)") \
+		$(if $(ASSIGNMENT),--assignment "$(ASSIGNMENT)")
 
 web: $(VENV)/ready $(if $(shell command -v npm),book/_web/node_modules/ready)
 	$(VENV)/bin/python book/_tools/web.py

@@ -5,43 +5,70 @@ import sys
 import time
 from pathlib import Path
 
-from .exports import read_export
+from .exports import Upload, read_export
+from .roster import Roster
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m mlrefined_regcv.grading", description=__doc__)
-    parser.add_argument("export", type=Path, help="the zip or folder of submissions")
-    parser.add_argument("course", type=Path, help="the course folder, made if it is not there")
-    parser.add_argument(
-        "--sources", type=Path, default=Path("book/assignments"), help="what a new course copies"
-    )
-    parser.add_argument("--timeout", type=int, help="seconds for each cell (default: the course's)")
-    given, start = parser.parse_args(), time.monotonic()
+    add = parser.add_argument
+    add("export", type=Path, help="the zip or folder of submissions")
+    add("course", type=Path, help="the course folder, made if it is not there")
+    add("--roster", type=Path, help="Canvas's gradebook export or Moodle's worksheet, to fill in")
+    add("--column", help="the title or number of the assignment in Canvas's gradebook")
+    add("--assignment", help="which one the export is for (default: what most of it is)")
+    add("--sources", type=Path, default=Path("book/assignments"), help="what a new course copies")
+    add("--timeout", type=int, help="seconds for each cell (default: the course's)")
+    given = parser.parse_args()
     try:
         if given.timeout is not None and given.timeout < 1:
             raise ValueError("--timeout must be at least 1 second.")
         if given.course.resolve().is_relative_to(given.export.resolve()):
             raise ValueError("The course folder is inside the export. Choose another place for it.")
-        uploads = read_export(given.export)
-        # These bring in nbgrader, which takes seconds. A bad export is refused before that.
-        from .course import Course
-        from .intake import sort_out
-        from .reports import write_reports
-
-        course = Course.prepared(given.course, given.sources)
-        entries = [course.file(entry) for entry in sort_out(uploads, course.handouts)]
-        for count, entry in enumerate(course.graded(entries, given.timeout), start=1):
-            print(f"{count} of {len(entries)}: {entry.student}, {entry.assignment}", flush=True)
-        rows = write_reports(course)
+        uploads, roster = read_export(given.export), given.roster and Roster(given.roster)
+        if roster and roster.site not in {upload.label.site for upload in uploads}:
+            raise ValueError(f"The roster is {roster.site}'s, but no file is named as it would be.")
+        if given.column and not (roster and roster.site == "Canvas"):
+            raise ValueError("A column can be chosen only in a roster from Canvas.")
+        grade(uploads, roster, given)
     except (ValueError, OSError) as error:
         sys.exit(str(error))
-    flagged = [row for row in rows if row["needs_a_look"]]
-    for row in flagged:
-        print(f"Look at {row['student_id']}, {row['assignment']}: {row['needs_a_look']}")
+
+
+def grade(uploads: list[Upload], roster: Roster | None, given: argparse.Namespace) -> None:
+    start = time.monotonic()
+    # These bring in nbgrader, which takes seconds. A bad export or roster is refused before that.
+    from .course import Course
+    from .intake import PRACTICE, sort_out
+    from .owners import recognize
+    from .reports import write_reports
+    from .returning import Return
+
+    course = Course.prepared(given.course, given.sources)
+    entries, likeliest = sort_out(uploads, course.handouts, given.assignment)
+    if roster and len(likeliest) > 1:
+        raise ValueError(
+            f"The export has as many of {' as of '.join(likeliest)}. Say which the roster is for, "
+            "as ASSIGNMENT= to make or as --assignment."
+        )
+    back = roster and Return(course, roster, likeliest[0], given.column)
+    if any(entry.assignment not in course.names for entry in entries):
+        course.adopt_practice(given.sources.resolve().with_name(PRACTICE))
+    recognize(entries, list(course.entries()), roster)
+    entries = [course.file(entry) for entry in entries]
+    for count, entry in enumerate(course.graded(entries, given.timeout), start=1):
+        print(f"{count} of {len(entries)}: {entry.student}, {entry.assignment}", flush=True)
+    results = write_reports(course)
+    flagged = [result for result in results if result.flags or result.doubts]
+    for result in flagged:
+        entry, flags = result.entry, " ".join(result.flags + result.doubts)
+        print(f"Look at {entry.student}, {entry.assignment}: {flags}")
     print(
         f"Wrote {course.root / 'grades.csv'} and the feedback pages in "
-        f"{time.monotonic() - start:.0f} s. {len(flagged)} of {len(rows)} rows need a look."
+        f"{time.monotonic() - start:.0f} s. {len(flagged)} of {len(results)} rows need a look."
     )
+    if back:
+        print(back.write(results, entries))
 
 
 if __name__ == "__main__":

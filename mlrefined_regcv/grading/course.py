@@ -18,12 +18,16 @@ import psutil
 from nbgrader.api import Gradebook
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.utils import rmtree
 
-from .intake import Entry
+from .exports import label_of
+from .intake import PRACTICE, Entry
+from .practice import check_practice
 from .steps import LOG, autograde, settings
 
 RECORD = "handed_in.json"  # beside each notebook: whose it is, and what was amiss
 STAMP = "graded.txt"  # beside each result: the digest of what was graded
+VERDICTS = "verdicts.json"  # the result of practice
 CELLS_WAITED = 8  # a notebook gets this many times a cell's time limit in all
 # nbgrader takes seconds to import. A fork server, where there is one, does so once for the class.
 PROCESSES: Any = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
@@ -50,6 +54,20 @@ class Course:
             shutil.copytree(sources, root, dirs_exist_ok=True)
         return cls(root)
 
+    def adopt_practice(self, pages: Path) -> None:
+        """The course keeps a copy of the practice pages, and gives credit for what is in it."""
+        if not (folder := self.root / PRACTICE).exists() and pages.is_dir():
+            folder.mkdir()
+            for page in pages.glob("*.ipynb"):
+                shutil.copy(page, folder)
+        # A fault in a page is the course's, so it is found before any student's file is run.
+        check_practice(nbformat.v4.new_notebook(), self.sources(PRACTICE), 1)
+
+    def sources(self, assignment: str) -> list[Path]:
+        if assignment in self.names:
+            return [self.notebook("source", assignment)]
+        return sorted(self.root.glob(f"{PRACTICE}/*.ipynb"))
+
     def _generate(self, name: str) -> None:
         config = settings(self.root, assignment_id=name, student_id=".")
         config.GenerateAssignment.force = True
@@ -70,7 +88,8 @@ class Course:
         for folder in sorted(self.root.glob("submitted/*/*/")):
             student, assignment = folder.parts[-2:]
             if (folder / RECORD).exists():
-                yield Entry(**json.loads((folder / RECORD).read_text("utf-8")))
+                entry = Entry(**json.loads((folder / RECORD).read_text("utf-8")))
+                yield replace(entry, site=entry.site or label_of(entry.file).site)
             elif assignment in self.names:
                 yield Entry(student, student, "", assignment)
 
@@ -86,11 +105,15 @@ class Course:
         elif old != new:
             if old:
                 digest = hashlib.sha256(old).hexdigest()[:8]
-                target.rename(target.with_suffix(f".{digest}.replaced"))
+                target.replace(target.with_suffix(f".{digest}.replaced"))
             target.write_bytes(new)
-        if any(target.parent.glob("*.replaced")):
+        if self.is_replaced(entry):
             entry.flags.append("It replaces an earlier notebook. Check any marks given by hand.")
         return self._recorded(entry)
+
+    def is_replaced(self, entry: Entry) -> bool:
+        folder = self.notebook("submitted", entry.assignment, entry.student).parent
+        return any(folder.glob("*.replaced"))
 
     def _recorded(self, entry: Entry) -> Entry:
         record = self.notebook("submitted", entry.assignment, entry.student).with_name(RECORD)
@@ -115,16 +138,30 @@ class Course:
         notebook, result = (self.notebook(stage, *place) for stage in ("submitted", "autograded"))
         if not notebook.exists():
             return entry
-        graded = notebook.read_bytes() + self.notebook("source", entry.assignment).read_bytes()
+        graded = b"".join(map(Path.read_bytes, [notebook, *self.sources(entry.assignment)]))
         digest, stamp = f"{hashlib.sha256(graded).hexdigest()} {seconds}", result.with_name(STAMP)
         if stamp.exists() and stamp.read_text() == digest:
             return entry
-        if failure := _failure_of(str(self.root), *place, seconds):
-            shutil.rmtree(result.parent, ignore_errors=True)
+        if entry.assignment in self.names:
+            failure = _failure_of(str(self.root), *place, seconds)
+        else:
+            failure = self._check_practice(notebook, result.with_name(VERDICTS), seconds)
+        if failure:
+            if result.parent.exists():
+                rmtree(str(result.parent))  # nbgrader's files are read-only
             entry.flags.append(f"It could not be graded: {failure}.")
             return self._recorded(entry)
         stamp.write_text(digest)
         return entry
+
+    def _check_practice(self, notebook: Path, result: Path, seconds: int) -> str:
+        try:
+            verdicts = check_practice(nbformat.read(notebook, 4), self.sources(PRACTICE), seconds)
+        except ValueError as error:
+            return str(error).rstrip(".")
+        result.parent.mkdir(parents=True, exist_ok=True)
+        result.write_text(json.dumps({k: [v.correct, repr(v)] for k, v in verdicts.items()}))
+        return "" if verdicts else f"the course has no exercises in its folder {PRACTICE}"
 
 
 def _failure_of(root: str, assignment: str, student: str, seconds: int) -> str:

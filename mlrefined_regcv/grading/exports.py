@@ -7,53 +7,68 @@ import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 LARGEST = 50_000_000  # bytes in one notebook
-MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]+)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)")
+# A Moodle student who is in no group hands in as "Default group", which has no number.
+MOODLE = re.compile(
+    r"(?:^|/)(?P<name>[^/]+?)(?:_(?P<id>\d+))?(?P<plugin>_assignsubmission_(?:file|onlinetext)_?)"
+)
+ANONYMOUS = re.compile(
+    r"(?:^|/)(?P<late>LATE_)?(?P<name>anon_[^\W_]+)_(?:(?P<upload>\d+)_|text\.|link\.)[^/]*$"
+)
 CANVAS = re.compile(
-    r"(?:^|/)(?P<name>[^/]*?)_(?P<late>late_)?(?P<id>\d+)_(?:(?P<upload>\d+)_|text\.|link\.)[^/]*$",
+    r"(?:^|/)(?P<name>[^/]*?)_(?P<late>late_)?(?P<id>\d+)_"
+    r"(?:(?P<upload>\d+)_(?P<more>\d+_)?|text\.|link\.)[^/]*$",
     re.IGNORECASE,
 )
 CLUTTER = re.compile(r"(^|/)(__MACOSX|\.ipynb_checkpoints|\.DS_Store|Thumbs\.db|\._[^/]*)(/|$)")
+
+
+class Label(NamedTuple):
+    """What a course site has put in a file's name."""
+
+    site: str
+    name: str
+    id: str = ""  # Canvas's is the person's. Moodle's is new for each assignment, or is a group's
+    upload: str = ""  # Canvas's number for the file
+    late: str = ""
+    more: str = ""  # a third number: the name may end in the first, as a group's does
+    plugin: str = ""
+
+
+def label_of(path: str) -> Label:
+    """A file that no course site has named stands for a student of its own."""
+    for site, pattern in ("Moodle", MOODLE), ("Canvas", ANONYMOUS), ("Canvas", CANVAS):
+        if found := pattern.search(path):
+            return Label(site, **found.groupdict(""))
+    return Label("", path.removesuffix(".ipynb"))
 
 
 @dataclass(frozen=True)
 class Upload:
     path: str  # within the export
     content: bytes | str  # or why it could not be read
-    time: tuple[float, ...]
+    order: float  # its place in a zip, whose times are the download's; or its time in a folder
 
     @property
-    def label(self) -> re.Match[str] | None:
-        return MOODLE.search(self.path) or CANVAS.search(self.path)
-
-    @property
-    def site_id(self) -> str:
-        return self.label["id"] if self.label else ""
-
-    @property
-    def name(self) -> str:
-        """A file that no course site has named stands for a student of its own."""
-        return self.label["name"] if self.label else self.path.removesuffix(".ipynb")
+    def label(self) -> Label:
+        return label_of(self.path)
 
     @property
     def student(self) -> str:
         """An id that is safe as a folder's name, and that no two students share."""
-        plain = unicodedata.normalize("NFKD", self.name).encode("ascii", "ignore").decode()
+        name, number = self.label.name, self.label.id
+        plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
         slug = "-".join(re.findall("[a-z0-9]+", plain.lower()))[:40] or "student"
-        digest = hashlib.sha256(self.name.encode(errors="replace")).hexdigest()
-        return f"{slug}_{self.site_id[:20] or digest[:6]}"
-
-    @property
-    def is_late(self) -> bool:
-        return bool(self.label and self.label.groupdict().get("late"))
+        digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()
+        return f"{slug}_{number[:20] or digest[:6]}"
 
     @property
     def recency(self) -> tuple[object, ...]:
-        """Canvas numbers its uploads. Otherwise go by the time, and then by a copy's number."""
-        upload = self.label and self.label.groupdict().get("upload")
+        """Canvas numbers its uploads. Otherwise go by the order, and then by a copy's number."""
         copy = re.search(r"(\d+)\)?\.ipynb$", self.path)
-        return int(upload or 0), self.time, int(copy[1]) if copy else 0, self.path
+        return int(self.label.upload or 0), self.order, int(copy[1]) if copy else 0, self.path
 
 
 def read_export(export: Path) -> list[Upload]:
@@ -73,7 +88,7 @@ def read_export(export: Path) -> list[Upload]:
 def _from_folder(export: Path, file: Path) -> Upload:
     path, facts = file.relative_to(export).as_posix(), file.lstat()
     refusal = "is a link, and not a file" if file.is_symlink() else _too_large(facts.st_size)
-    return Upload(path, refusal or file.read_bytes(), (facts.st_mtime // 2,))
+    return Upload(path, refusal or file.read_bytes(), facts.st_mtime // 2)
 
 
 def _from_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Upload:
@@ -81,7 +96,7 @@ def _from_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Upload:
         content = _too_large(info.file_size) or archive.read(info)
     except (zipfile.BadZipFile, zlib.error, RuntimeError):
         content = "is damaged or locked in the zip"
-    return Upload(info.filename.replace("\\", "/"), content, info.date_time)
+    return Upload(info.filename.replace("\\", "/"), content, info.header_offset)
 
 
 def _too_large(size: int) -> str:

@@ -1,15 +1,20 @@
 """Sorting an export out: for each student, which assignment it is and which file to grade."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from statistics import multimode
 from typing import NamedTuple
 
 import nbformat
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_notebook
 
 from .exports import Upload
+from .practice import VERSION, by_page, is_practice
 from .repair import recognized, repaired
+
+PRACTICE = "practice"  # stands for an assignment, unless the course has one of that name
 
 
 @dataclass
@@ -25,6 +30,8 @@ class Entry:
     flags: list[str] = field(default_factory=list)
     text: str = ""
     is_stray: bool = False  # handed in where another assignment was wanted
+    site: str = ""
+    login: str = ""  # the sender's, by a roster
 
 
 class Reading(NamedTuple):
@@ -34,39 +41,68 @@ class Reading(NamedTuple):
     problem: str = ""
 
 
-def sort_out(uploads: list[Upload], handouts: Mapping[str, NotebookNode]) -> Iterator[Entry]:
-    """A notebook is known by its cells, so its name does not matter."""
+def sort_out(
+    uploads: list[Upload], handouts: Mapping[str, NotebookNode], wanted: str | None = None
+) -> tuple[list[Entry], list[str]]:
+    """The entries, and the assignment that most of the export is: several, if there is a tie.
+
+    A notebook is known by its cells, so its name does not matter.
+    """
     by_student = defaultdict(list)
     for upload in sorted(uploads, key=lambda upload: upload.recency):
         by_student[upload.student].append(_read(upload, handouts))
     votes = Counter(r.assignment for own in by_student.values() for r in own if r.assignment)
     votes = votes or Counter(name for name in handouts for u in uploads if name in u.path.lower())
-    if not votes:
-        raise ValueError(f"No file in the export is one of the assignments: {', '.join(handouts)}.")
-    [(wanted, _)] = votes.most_common(1)
+    if not votes or wanted and wanted not in votes:
+        what = wanted or f"one of the assignments: {', '.join(handouts)}"
+        raise ValueError(f"No file in the export is {what}.")
+    likeliest = [wanted] if wanted else multimode(votes.elements())
 
+    entries, wanted = [], likeliest[0]
     for student, readings in sorted(by_student.items()):
-        upload, found = readings[0].upload, {r.assignment for r in readings if r.assignment}
+        label, found = readings[0].upload.label, {r.assignment for r in readings if r.assignment}
         for assignment in sorted(found | {wanted}):
-            entry = Entry(student, upload.name, upload.site_id, assignment)
-            entry.is_stray = wanted not in found and assignment != wanted
-            _fill(entry, readings, handouts[assignment])
-            yield entry
+            entries.append(entry := Entry(student, label.name, label.id, assignment))
+            entry.site, entry.is_stray = label.site, wanted not in found and assignment != wanted
+            _fill(entry, readings, handouts)
+    return entries, likeliest
 
 
-def _fill(entry: Entry, readings: list[Reading], handout: NotebookNode) -> None:
+def _fill(entry: Entry, readings: list[Reading], handouts: Mapping[str, NotebookNode]) -> None:
     usable = [reading for reading in readings if reading.assignment == entry.assignment]
-    if not readings[0].upload.label:
+    if not entry.site:
         entry.flags.append("The file is not named as Canvas or Moodle would. Whose is it?")
+    elif not entry.site_id:
+        entry.flags.append("The file's name is anonymous or a group's. Whose is it?")
     for upload, other, _, problem in readings:
         if not usable or problem and upload.path.lower().endswith(".ipynb"):
             entry.flags.append(f"{upload.path} {problem or f'is the assignment {other}'}.")
-    if usable:
-        upload, _, entry.text, _ = usable[-1]
-        entry.file, entry.late = upload.path, upload.is_late
-        if len({reading.text for reading in usable}) > 1:
-            entry.flags.append(f"{len(usable)} notebooks were handed in. The latest is graded.")
-        entry.flags += repaired(nbformat.reads(entry.text, 4), handout)[1]
+    if not usable:
+        return
+    upload, _, entry.text, _ = usable[-1]
+    entry.file, entry.late = upload.path, bool(upload.label.late)
+    are_several = len({reading.text for reading in usable}) > 1
+    if entry.assignment not in handouts:
+        entry.text = _joined(usable) if are_several else entry.text
+        return
+    if are_several:
+        which = "The latest is graded."
+        if entry.site == "Moodle":
+            which = "Moodle does not say which is the latest. The export's last is graded."
+        entry.flags.append(f"{len(usable)} notebooks were handed in. {which}")
+    entry.flags += repaired(nbformat.reads(entry.text, 4), handouts[entry.assignment])[1]
+
+
+def _joined(readings: list[Reading]) -> str:
+    """Practice may come as a notebook for each page. Each page is then known by its cells."""
+    cells: list[NotebookNode] = []
+    for number, reading in enumerate(readings):
+        for page, own in by_page(nbformat.reads(reading.text, 4)).items():
+            for cell in own:
+                place = {"regcv": {"page": f"{number} {page}", "cell": cell.id}}
+                cells.append(new_code_cell(cell.source, id=str(len(cells)), metadata=place))
+    about = {"regcv": {"kind": "practice", "version": VERSION}}
+    return nbformat.writes(new_notebook(cells=cells, metadata=about))
 
 
 def _read(upload: Upload, handouts: Mapping[str, NotebookNode]) -> Reading:
@@ -77,6 +113,10 @@ def _read(upload: Upload, handouts: Mapping[str, NotebookNode]) -> Reading:
         notebook = nbformat.reads(text, 4)
         shared = {name: recognized(notebook, handout) for name, handout in handouts.items()}
         best = max(shared, key=shared.__getitem__)
+        is_assignment = 2 * shared[best] > len(handouts[best].cells)
+        if not is_assignment and PRACTICE not in handouts and is_practice(notebook):
+            by_page(notebook)
+            return Reading(upload, PRACTICE, text)
         repaired(notebook, handouts[best])
     except Exception:  # a damaged file can fail anywhere in its parsing
         return Reading(upload, problem="is not a readable notebook")

@@ -57,7 +57,7 @@ def is_practice(notebook: NotebookNode) -> bool:
         return False
     answers = {f"{name}-answer" for name in EXERCISES}
     return any(
-        cell.checks or cell.id in answers for page in _by_page(notebook).values() for cell in page
+        cell.checks or cell.id in answers for page in by_page(notebook).values() for cell in page
     )
 
 
@@ -79,7 +79,7 @@ def check_practice(
 
     verdicts = dict.fromkeys(names, ABSENT)
     with closing(Runner(timeout)) as runner:
-        for stem, cells in _by_page(notebook).items():
+        for stem, cells in by_page(notebook).items():
             tasks = course[stem] if stem in course else _likeliest(cells, course.values())
             for name, verdict in _marked(cells, tasks, runner):
                 verdicts[name] = max(verdict, verdicts[name], key=_rank)
@@ -158,7 +158,7 @@ def _tasks(page: str) -> tuple[Task, ...]:
     return tuple(tasks)
 
 
-def _by_page(notebook: NotebookNode) -> dict[str, list[Cell]]:
+def by_page(notebook: NotebookNode) -> dict[str, list[Cell]]:
     """A cell that the student added belongs to the page of the cell above it."""
     pages, page = defaultdict(list), ""
     for cell in notebook.cells:

@@ -19,6 +19,7 @@ from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
 from .logins import ask_for_login
+from .paths import take_folders_literally
 from .repair import repaired
 
 LOG = logging.getLogger(__name__)  # left to itself, nbgrader would keep its errors quiet
@@ -53,6 +54,7 @@ class AllowWarnings(NbGraderPreprocessor):
 
 def configure(config: Config) -> None:
     """For a course's nbgrader_config.py."""
+    take_folders_literally()
     handout = GenerateAssignment.preprocessors.default()
     handout.insert(handout.index(ClearSolutions) + 1, OwnNumbers)
     config.GenerateAssignment.preprocessors = handout

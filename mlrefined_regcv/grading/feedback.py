@@ -1,0 +1,81 @@
+"""What a student gets back: a page, or their own notebook with the marks at its top.
+
+nbgrader's own feedback page would run any HTML in a student's notebook, and shows the hidden tests.
+"""
+
+import re
+import textwrap
+from html import escape
+
+import nbformat
+from nbformat import NotebookNode
+
+from .marks import Mark, Result
+
+STYLE = """
+body { font: 16px/1.5 system-ui, sans-serif; max-width: 46em; margin: auto; padding: 1em }
+h1, li, td:last-child { overflow-wrap: anywhere }
+table { border-collapse: collapse; width: 100% }
+th, td { border-bottom: 1px solid lightgrey; padding: 6px 10px 6px 0; text-align: left }
+td:nth-child(2) { white-space: nowrap }
+"""
+CELL = "feedback"
+PICTURE = re.compile(r"!\[[^\]]*\]\(attachment:[^)]*\)")
+
+
+def page(result: Result) -> str:
+    title, rows = escape(_title(result)), ""
+    for mark in result.marks:
+        rows += f"<tr><td>{escape(mark.part)}<td>{_points(mark)}<td>{escape(mark.remark)}"
+    body = "<p>This has not been graded.</p>"
+    if result.marks:
+        body = f"<p>{_total(result)}</p><table><tr><th>Part<th>Points<th>Remarks{rows}</table>"
+    notes = "".join(f"<li>{escape(flag)}" for flag in result.flags)
+    answers = "".join(map(_illustrated, result.illustrated))
+    return (
+        '<!doctype html><html lang="en"><meta charset="utf-8">'
+        f'<meta name="viewport" content="width=device-width"><title>{title}</title>'
+        f"<style>{STYLE}</style><h1>{title}</h1>{body}<ul>{notes}</ul>{answers}</html>"
+    )
+
+
+def marked_notebook(result: Result, handed_in: NotebookNode) -> str:
+    """The marks are an indented block, so that they stay text, and can be read in any editor."""
+    lines = [_title(result), _total(result), ""]
+    for mark in result.marks:
+        lines += [f"{mark.part}: {_points(mark)}", *_wrapped(mark.remark, "  ")]
+    lines += [line for flag in result.flags for line in ["", *_wrapped(flag, "")]]
+    cell = nbformat.v4.new_markdown_cell(
+        "# Feedback\n\n" + textwrap.indent("\n".join(lines), "    "), id=CELL
+    )
+    if handed_in.nbformat_minor < 5:  # before cells had ids
+        del cell["id"]
+    cells = [cell, *(own for own in handed_in.cells if own.get("id") != CELL)]
+    return nbformat.writes(NotebookNode(handed_in, cells=cells))
+
+
+def _title(result: Result) -> str:
+    return f"{result.entry.name}: {result.entry.assignment}"
+
+
+def _total(result: Result) -> str:
+    return f"{result.score:g} of {sum(mark.most for mark in result.marks):g} points."
+
+
+def _points(mark: Mark) -> str:
+    return f"{'not yet marked' if mark.points is None else f'{mark.points:g}'} / {mark.most:g}"
+
+
+def _wrapped(text: str, indent: str) -> list[str]:
+    return textwrap.wrap(text, 80, initial_indent=indent, subsequent_indent=indent)
+
+
+def _illustrated(cell: NotebookNode) -> str:
+    """The student's words as text, and then the pictures that were pasted among them."""
+    name = cell.metadata.get("nbgrader", {}).get("grade_id", "A cell of your own")
+    words = escape(PICTURE.sub("", cell.source).strip())
+    kinds = (next(iter(bundle.items())) for bundle in cell.attachments.values())
+    sources = (escape(f"data:{kind};base64,{data}") for kind, data in kinds)
+    pictures = "".join(f'<img style="max-width: 100%" alt="Picture" src="{s}">' for s in sources)
+    look = "white-space: pre-wrap; overflow-wrap: anywhere"
+    return f'<h2>{escape(name)}</h2><p style="{look}">{words}</p>{pictures}'

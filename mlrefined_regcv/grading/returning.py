@@ -1,0 +1,143 @@
+"""What goes back to the course site: the roster filled in, and the feedback in a zip."""
+
+import zipfile
+from collections import defaultdict
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+import nbformat
+
+from . import feedback
+from .course import Course
+from .exports import label_of
+from .intake import Entry
+from .marks import Result
+from .owners import sender_of
+from .reports import write_table
+from .roster import NUMBER, Person, Roster
+
+FILLED, ABSENT, UNMATCHED = "filled in", "handed in nothing", "not matched"
+
+
+class Check(NamedTuple):
+    """One row of the checklist."""
+
+    name: str
+    site_id: str
+    status: str
+    grade: str = ""
+    needs_a_look: str = ""
+
+
+class Return:
+    def __init__(self, course: Course, roster: Roster, assignment: str, column: str | None) -> None:
+        self.course, self.roster, self.assignment = course, roster, assignment
+        self.column = roster.column(assignment, column)
+        self.out_of = roster.out_of(self.column)
+        self.folder = course.root / "upload" / assignment
+        self.replaced: list[str] = []
+
+    def write(self, results: list[Result], exported: list[Entry]) -> str:
+        """Write the files, and say what is in them. Work from earlier exports counts too."""
+        results = [result for result in results if result.entry.assignment == self.assignment]
+        sent, unmatched = defaultdict(list), []
+        latest = {entry.student for entry in exported}
+        for result in results:
+            if person := sender_of(entry := result.entry, self.roster):
+                sent[person.id].append(result)
+            elif entry.student in latest:
+                unmatched.append(Check(entry.name, entry.site_id, UNMATCHED, "", self._why(entry)))
+        checks = []
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with zipfile.ZipFile(self.folder / "feedback.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+            for person in self.roster.people.values():
+                own = [r for r in sent[person.id] if r.entry.student in latest] or sent[person.id]
+                checks.append(self._fill(person, own, unmatched))
+                if checks[-1].status == FILLED:
+                    name, content = self._feedback(own[0])
+                    archive.writestr(name, content.encode(errors="replace"))
+        self.roster.write(self.folder / "roster.csv")
+        write_table(self.folder / "checklist.csv", [Check._fields, *checks, *unmatched])
+        return self._summary(checks, unmatched, max(result.most for result in results))
+
+    def _summary(self, checks: list[Check], unmatched: list[Check], most: float) -> str:
+        names = defaultdict(list)
+        for check in checks:
+            names[check.status].append(check.name or f"Participant {check.site_id}")
+        lines = [
+            f"For {self.roster.site}, {len(names.pop(FILLED, []))} of {len(checks)} students have "
+            f'a grade for {self.assignment} in the column "{self.roster.header[self.column]}".'
+        ]
+        if most and self.out_of not in (0, most):
+            lines.append(f"Its {most:g} points are scaled to the site's {self.out_of:g}.")
+        if self.replaced:
+            lines.append(f"A mark on the roster is replaced: {'; '.join(self.replaced)}")
+        lines += [f"No grade, {status}: {'; '.join(who)}" for status, who in names.items()]
+        lines += [f"Not matched: {c.name} {c.site_id}. {c.needs_a_look}" for c in unmatched]
+        lines.append(f"In {self.folder}, read checklist.csv. Upload roster.csv and feedback.zip.")
+        return "\n".join(lines)
+
+    def _fill(self, person: Person, own: list[Result], unmatched: list[Check]) -> Check:
+        """A cell with no grade to take stays as it is. Canvas would erase the mark of a blank."""
+        before, grade = person.cells[self.column].strip(), ""
+        notes = [note for result in own for note in result.flags + result.doubts]
+        status = self._obstacle(person, own) or FILLED
+        if status == ABSENT and unmatched:
+            notes.append("Theirs may be among the files that were not matched.")
+        if self.roster.cell(person.cells, "Status").startswith("Draft"):
+            notes.append("Moodle has it as a draft, which was not submitted.")
+        if status == FILLED:
+            grade = person.cells[self.column] = f"{round(self._scaled(own[0]), 2):g}"
+        if NUMBER.fullmatch(before):
+            if not grade:
+                notes.append(f"The roster's mark of {before} stays.")
+            elif float(before.replace(",", ".")) != float(grade):
+                notes.append(f"It replaces the roster's mark of {before}.")
+                self.replaced.append(f"{person.name}, {before} by {grade}")
+        return Check(person.name, person.id, status, grade, " ".join(notes))
+
+    def _obstacle(self, person: Person, own: list[Result]) -> str:
+        if (before := person.cells[self.column].strip()).upper() in ("EX", "N/A"):
+            return f"left as {before}"
+        if not own:
+            return ABSENT
+        if len(own) > 1:
+            return "handed in under two names"
+        [result] = own
+        if result.entry.is_stray:
+            return "handed it in for another assignment"
+        if not result.marks or not result.entry.file:
+            return "could not be graded"
+        if any(mark.points is None for mark in result.marks):
+            return "has answers to mark"
+        if any(mark.is_outdated for mark in result.marks):
+            return "has hand marks from an earlier notebook"
+        if self.roster.cell(person.cells, "Grade can be changed") == "No":
+            return "locked in Moodle"
+        if self.roster.site == "Moodle" and result.score > result.most:
+            return "over Moodle's maximum"
+        return ""
+
+    def _scaled(self, result: Result) -> float:
+        return result.score * (self.out_of / result.most if self.out_of and result.most else 1)
+
+    def _why(self, entry: Entry) -> str:
+        if entry.site == "Moodle" and "Group" in self.roster.header:
+            return "It is a group's work. Enter its grade from grades.csv."
+        if not entry.site_id:
+            return "The file's name has no student's number."
+        if person := self.roster.people.get(entry.site_id):
+            return f"On the roster, that number is {person.name}. Is the file a group's?"
+        hint = " Is the worksheet this assignment's?" * (entry.site == "Moodle")
+        return f"That number is not on the roster.{hint}"
+
+    def _feedback(self, result: Result) -> tuple[str, str]:
+        entry = result.entry
+        if self.roster.site == "Moodle":
+            # Moodle cuts the folder's name at underscores. Before 4.1 it needs one at the end.
+            name, plugin = entry.name.replace("_", " "), label_of(entry.file).plugin
+            return f"{name}_{entry.site_id}{plugin}/feedback.html", feedback.page(result)
+        # Canvas takes only the names that it exported, and shows the file as the student named it.
+        handed_in = self.course.notebook("submitted", entry.assignment, entry.student)
+        notebook = feedback.marked_notebook(result, nbformat.read(handed_in, 4))
+        return PurePosixPath(entry.file).name, notebook
