@@ -57,7 +57,7 @@ class Return:
                     name, content = self._feedback(own[0])
                     archive.writestr(name, content.encode(errors="replace"))
         self.roster.write(self.folder / "roster.csv")
-        write_table(self.folder / "checklist.csv", [Check._fields, *checks, *unmatched])
+        write_table(self.folder / "checklist.csv", [Check.__annotations__, *checks, *unmatched])
         return self._summary(checks, unmatched, max(result.most for result in results))
 
     def _summary(self, checks: list[Check], unmatched: list[Check], most: float) -> str:
