@@ -45,10 +45,11 @@ class Runner:
         return error
 
     def attempt(self, recipe: Recipe, answer: str) -> Attempt | Verdict:
-        reply = self._ask("attempt", recipe, answer)
-        if len(reply) == len(Attempt._fields):
-            return Attempt(*reply)
-        return Verdict(str(reply[0]), attempted=bool(reply[1]))
+        match self._ask("attempt", recipe, answer):
+            case [message, attempted]:  # it could not be tried, and so is never correct
+                return Verdict(str(message), attempted=bool(attempted))
+            case reply:
+                return Attempt(*reply)
 
     def close(self) -> None:
         self._stop()
