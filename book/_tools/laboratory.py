@@ -43,13 +43,15 @@ def fill_playground(page: nodes.document) -> None:
         "farthest": settings.FARTHEST,
         "largestFile": uploads.LARGEST_FILE,
         "fits": {name: label for name, (label, *_) in uploads.FITS.items()},
+        "suited": settings.SUITED,
         "settings": {
             name: asdict(each) for name, each in settings.SETTINGS.items()
         },
     }
     links = "".join(
-        f'<li><a href="{escape(link)}" data-question="{escape(advice)}">{escape(asked)}</a></li>'
-        for asked, advice, link in questions()
+        f'<li><a href="{escape(link)}" data-question="{escape(advice)}" '
+        f'data-free="{" ".join(free)}">{escape(asked)}</a></li>'
+        for asked, advice, link, free in questions()
     )
     for node in list(page.findall(nodes.raw)):
         node.replace_self(raw(node.astext().replace("<!-- questions -->", links)))

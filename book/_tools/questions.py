@@ -1,71 +1,76 @@
-"""The playground's presets: a question, what to do about it, and where to start."""
+"""The playground's presets. `tests/browser/test_lessons.py` holds each to what it says."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from mlrefined_regcv.browser.playground import play
-from mlrefined_regcv.browser.settings import link
+from mlrefined_regcv.browser.settings import link, suited
+
+STEPS = {"data": "steps", "count": 120, "noise": 0.3, "model": "bumps", "units": 60}
+
+
+class Question(NamedTuple):
+    """The advice stays over the picture while only what is `free` is changed."""
+
+    asked: str
+    advice: str
+    link: str
+    free: list[str]
 
 
 def with_an_outlier() -> str:
-    """The opening points, with the training point nearest to x = 0.4 pushed far down."""
+    """The opening points, with the training point nearest to x = 0.92 pushed far down."""
     points = np.round(play({})["points"], 4)
-    points[np.argmin(np.abs(points[:, 0] - 0.4) + points[:, 2]), 1] = -1.8
+    points[np.argmin(np.abs(points[:, 0] - 0.92) + points[:, 2]), 1] = -1.8
     listed = ";".join(",".join(f"{value:g}" for value in point) for point in points)
     return f"{link({})}&points={listed}&pin=1"
 
 
-def questions() -> list[tuple[str, str, str]]:
+def questions() -> list[Question]:
     return [
-        (
+        Question(
             "What does one outlier do to the best λ?",
-            "One blue point has been pushed down, and the fit from before is pinned in grey. "
-            "Drag the point back up, and watch the diamond.",
+            "One training point on the right was pushed down, and the best λ became twenty "
+            "times as large. The fit from before is in grey. Drag the point back up, and watch "
+            "the diamond. Then try others: with so few points, some move it the other way.",
             with_an_outlier(),
+            ["points"],
         ),
-        (
+        Question(
             "Do more points need a smaller λ?",
-            "Here are 200 points, with the fit to 21 pinned in grey. Compare the two values of λ, "
-            "and slide to the right-hand end. The loss is a mean, so the same penalty on more "
-            "points is a smaller λ.",
+            "Here are 200 points, with the fit to 21 in grey. The best λ is far smaller. Slide "
+            "to the right-hand end: with so many points, even the least penalty does little harm.",
             f"{link({'count': 200})}&truth=1&pin=1",
+            [],
         ),
-        (
+        Question(
             "When should a network stop?",
-            "Slide from the first step to the last. Then choose another learning rate, under "
-            "More settings.",
+            "Slide from the first step to the last, and the fit goes from the wave to the noise. "
+            "Then raise the learning rate, under More settings, and the best step comes sooner.",
             link({"model": "network", "method": "stopping"}),
+            ["steplength"],
         ),
-        (
+        Question(
             "Which penalty suits steps?",
-            "Total variation joins neighbouring weights. Pin its fit, and try the other two.",
-            link(
-                {
-                    "data": "steps",
-                    "model": "bumps",
-                    "method": "tv",
-                    "count": 90,
-                    "largest": "1",
-                    "smallest": "1e-05",
-                }
-            )
+            "Total variation joins neighbouring weights, so it bridges the bumps that hold no "
+            "training point. Pin its fit, and choose the other three penalties under Method.",
+            link(STEPS | {"method": "tv", "largest": "1", "smallest": "1e-05"})
             + "&truth=1&weights=1",
+            ["method"],
         ),
-        (
+        Question(
             "How many weights does ℓ₁ keep?",
-            "Slide λ from the left, and watch the weights leave zero.",
+            "Slide λ from the left, and watch the weights leave zero. At the diamond, four of "
+            "the ten are exactly zero.",
             link({"method": "l1", "largest": "10"}) + "&weights=1",
+            [],
         ),
-        (
+        Question(
             "Can a boundary overfit?",
-            "Slide to the right-hand end. Then drag a point deep into the other class.",
-            link(
-                {
-                    "data": "moons",
-                    "degree": 6,
-                    "count": 120,
-                    "noise": 0.35,
-                    "values": 40,
-                }
-            ),
+            "Slide to the right-hand end, where the boundary bends around single points. Then "
+            "drag a point deep into the other class.",
+            link(suited({"data": "moons", "values": 40})),
+            ["points"],
         ),
     ]

@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..protocols import Array
-from ..sweep import Sweep, describe
+from ..sweep import COMPARISON, STOPPING, Sweep, describe
 from ..views import classes, fits, scales, ticks
 from ..views.dials import dial
 from ..views.folds import fold_marks
-from ..views.weights import weight_table
+from ..views.weights import weight_names, weight_table
 
 MOST_WEIGHTS = 400  # bars that can still be told apart
+MOST_NAMED = 16  # bars or models, each with its name on the axis
 ALONG = 240  # points on a curve
 GRID = 56  # lines each way, for a boundary
 
@@ -44,9 +45,14 @@ def figure(
             "validation": listed(sweep.validation_error[indices]),
         }
 
+    unordered = sweep.settings.dtype == object
+    marks = ticks.along(sweep)
+    if unordered and len(sweep) <= MOST_NAMED:
+        marks = list(zip(knob.places.tolist(), map(str, sweep.settings), strict=True))
     return {
-        "setting": {"name": sweep.setting_name, "label": label, "ends": scales.ENDS[sweep.method]},
-        "settingTicks": ticks.along(sweep),
+        "setting": {"name": sweep.setting_name, "label": label, "unordered": unordered},
+        "settingTicks": marks,
+        "dial": _dial_words(sweep),
         "errorAxis": {"ends": axis[:2], "log": axis.log, "name": scales.error_name(sweep)},
         "errorTicks": [[value, ticks.plain_number(value)] for value in decades],
         "curves": models(traced),
@@ -60,13 +66,27 @@ def figure(
         "folds": folds
         and {
             "bars": listed(np.column_stack([knob.places, folds.low, folds.high])[folds.bars]),
+            "level": listed(folds.high[[max(folds.choices.values())]])[0],
             "choices": [[knob.places[k], name] for name, k in folds.choices.items()],
             "counts": [[knob.places[k], str(count)] for k, count in folds.counts.items()],
         },
         "weights": packed(weights[:, :MOST_WEIGHTS]),
         "weightLimits": weight_limits,
+        "weightCount": weights.shape[1],
+        "weightNames": weight_names(sweep) if weights.shape[1] <= MOST_NAMED else None,
         "fit": {"kind": kind} | _fit(sweep, kind, shown, limits),
     }
+
+
+def _dial_words(sweep: Sweep) -> dict[str, Any] | None:
+    """Compared models were each optimized in full, so they have no dial."""
+    if sweep.method == COMPARISON:
+        return None
+    first, best, last = sweep.train_error[[0, sweep.best_index, -1]]
+    beyond = "overfitting"
+    if sweep.method == STOPPING and not last <= best:  # it fits the training points worse, too
+        beyond = "unsteady" if last <= first else "diverging"
+    return {"ends": scales.ENDS[sweep.method], "sides": ["underfitting", beyond]}
 
 
 def _fit(sweep: Sweep, kind: str, shown: Array, limits: fits.Limits | None) -> dict[str, Any]:

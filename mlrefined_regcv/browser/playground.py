@@ -111,6 +111,8 @@ def _written_out(data: Split) -> str:
 def _recipe(chosen: Mapping[str, Any], classes: bool) -> Recipe:
     model = MODELS[chosen["model"]](chosen)
     options: dict[str, Any] = {"loss": Softmax()} if classes else {}
+    if chosen["scale"] == "units" and not isinstance(model, Network):
+        options["standardize"] = "units"
     if chosen["method"] == "stopping":
         if isinstance(model, Network):
             model = replace(model, dropout=chosen["dropout"])

@@ -56,6 +56,8 @@ NETWORK, ADAM = {"model": ["network"]}, RUN | {"optimizer": ["Adam"]}
 ADDED = {"none": "none", "l2": "ℓ₂", "l1": "ℓ₁"}
 STRENGTHS = _menu(1e-5, 1e-4, 1e-3, 0.01, 0.1)
 FIXED = [name for name in MODELS if name != "network"]
+SCALINGS = {"inputs": "the inputs", "units": "each unit too"}
+SMALLEST = _menu(0.01, 1e-3, 1e-5, 1e-7, 1e-10)
 
 SETTINGS = {
     "data": Setting("Data", "wave", "main", {name: s.label for name, s in SHAPES.items()}),
@@ -78,11 +80,28 @@ SETTINGS = {
         "Its λ", "0.001", "method", STRENGTHS, when=RUN | {"penalty": ["l2", "l1"]}
     ),
     "largest": Setting("Largest λ", "1000", "method", _menu(1e5, 1e3, 100, 10, 1, 0.1), when=PATH),
-    "smallest": Setting(
-        "Smallest λ", "1e-07", "method", _menu(0.01, 1e-3, 1e-5, 1e-7, 1e-10), when=PATH
-    ),
+    "smallest": Setting("Smallest λ", "1e-07", "method", SMALLEST, when=PATH),
     "values": Setting("Values of λ", 100, "method", span=(3, 100, 1), when=PATH | {"model": FIXED}),
+    "scale": Setting("Standardize", "inputs", "method", SCALINGS, when={"model": FIXED}),
 }
+
+# The defaults suit the opening picture. Where the menus meet a condition below, other values suit
+# better, and a later line wins. A menu brings those along into the link, so no default changes.
+POWERS = RUN | {"model": ["polynomial"]}
+CLASSES = [name for name, shape in SHAPES.items() if shape.classes]
+SUITED: list[tuple[dict[str, list[str]], dict[str, str | float]]] = [
+    # Descent is slow on powers: it needs more of them, on one scale, to get as far as overfitting.
+    (POWERS, {"degree": 15, "scale": "units", "steplength": "0.03"}),
+    (POWERS | {"optimizer": ["GradientDescent"]}, {"scale": "units"}),
+    (POWERS | {"optimizer": ["Newton"]}, {"degree": 10}),
+    (RUN | {"optimizer": ["GradientDescent"]}, {"steplength": "0.03"}),
+    (RUN | {"optimizer": ["RMSprop"]}, {"steplength": "0.003"}),
+    (RUN | {"optimizer": ["Newton"]}, {"steplength": "0.1", "steps": "20"}),
+    (RUN | {"optimizer": ["Boosting"]}, {"steplength": "0.1"}),
+    (PATH | NETWORK, {"largest": "1", "smallest": "0.001"}),  # below that, it converges slowly
+    ({"model": ["bumps"]}, {"units": 12}),  # or most bumps would have no training point
+    ({"data": CLASSES}, {"count": 120, "noise": 0.35, "degree": 6}),  # so that the classes overlap
+]
 
 
 def checked(chosen: Mapping[str, Any]) -> dict[str, Any]:
@@ -90,6 +109,15 @@ def checked(chosen: Mapping[str, Any]) -> dict[str, Any]:
     if unknown := set(chosen) - set(SETTINGS):
         raise ValueError(f"The playground has no setting {min(unknown)!r}.")
     return {name: s.checked(chosen.get(name, s.default)) for name, s in SETTINGS.items()}
+
+
+def suited(chosen: Mapping[str, Any]) -> dict[str, Any]:
+    """`chosen`, with the settings that the page's menus bring along."""
+    every, brought = checked(chosen), dict[str, Any]()
+    for when, values in SUITED:
+        if all(every[name] in choices for name, choices in when.items()):
+            brought |= values
+    return brought | dict(chosen)
 
 
 def link(chosen: Mapping[str, Any]) -> str:

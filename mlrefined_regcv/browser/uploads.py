@@ -52,12 +52,14 @@ def fit_file(name: str, content: str, fit: str, classes: bool, **reading: Any) -
             reply["columns"] = file.names
             reply["target"] = file.names[-1] if target == -1 else target
             x, y = file.read(target, options["drop"])
-            classes = classes or y.values.dtype == object
+            has_words = y.values.dtype == object
+            classes = classes or has_words
             count = encode("y", y.values, len(y.values)).max() + 1
             if classes and count > MOST_CLASSES:
+                untick = "" if has_words else ", or do not count its numbers as classes"
                 raise ValueError(
                     f"{y.name!r} has {count:,} different values, too many to be classes. "
-                    "Choose another target, or do not count its numbers as classes."
+                    f"Choose another target{untick}."
                 )
             data = split(x, y, stratify=classes)
             _, model, keywords = FITS[fit]

@@ -214,10 +214,13 @@ def test_a_slow_fit_shows_that_it_works_and_ends_on_the_newest_request(page):
     ],
     ids=lambda value: value[:24],
 )
-def test_a_bad_link_is_named_and_nothing_is_lost(page, link, words):
-    before = picture(follow(page, "#v=1&degree=4"))
+def test_a_bad_link_is_named_and_gives_the_opening_picture_until_back(page, link, words):
+    before = readout(follow(page, "#v=1&degree=4"))
     expect(follow(page, link).locator(".lab-note[role=alert]").first).to_contain_text(words)
-    assert picture(page) == before
+    assert readout(page) == OPENING != before
+    page.go_back()
+    expect(page.locator("[data-readout]")).to_have_text(before, timeout=60_000)
+    expect(page.locator("#lab-playground")).not_to_contain_text(words)
 
 
 def test_too_few_points_and_divergence_are_said_in_place(page):

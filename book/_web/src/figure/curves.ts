@@ -1,115 +1,145 @@
 // Both errors along the sweep, and one model's weights.
 
 import { scaleLinear, scaleLog } from "d3-scale";
-import { type FigureData, type Models, numbers, type Pair } from "./data";
+import { type FigureData, type Folds, type Models, numbers, type Pair, type Shown } from "./data";
+import { PINNED } from "./fit";
 import { dots, markBest, trace, write } from "./marks";
-import { AMBER, BLUE, GREY, PALE, PAPER, RED, YELLOW } from "./palette";
-import { linear, type Panel, type Plot } from "./panel";
+import { AMBER, BLUE, GREY, PAPER, RED, YELLOW } from "./palette";
+import { LETTER, linear, type Panel, type Plot } from "./panel";
 
-export function drawErrors(panel: Panel, data: FigureData, frame: number): void {
-  const { curves, frames, best, errorAxis, folds } = data;
+const PARTS = [
+  ["train", "training", BLUE, "none"],
+  ["validation", "validation", AMBER, "7 3"],
+] as const;
+
+export function drawErrors(panel: Panel, data: FigureData, frame: number, pinned?: Shown): void {
+  const { curves, frames, best, errorAxis, folds, setting } = data;
   panel.clear(`Training and validation error. The best model has ${data.readouts[best]}.`);
   const scale = (errorAxis.log ? scaleLog() : scaleLinear()).domain(errorAxis.ends);
-  const { x, y, inside } = panel.axes(
-    panel.width > 260 && !folds ? "Errors" : "",
-    linear([-0.03, 1.03], data.setting.label, data.settingTicks),
+  const spare = setting.unordered ? 0.5 / Math.max(1, curves.place.length - 1) : 0.03;
+  const counted = Boolean(folds?.counts.length);
+  const plot = panel.axes(
+    panel.width > 260 && !counted ? "Errors" : "",
+    { ...linear([-spare, 1 + spare], setting.label, data.settingTicks), named: setting.unordered },
     { scale, label: errorAxis.name, ticks: errorAxis.log ? data.errorTicks : undefined },
   );
+  const { x, y, inside } = plot;
   const [bottom, top] = y.range();
   const at = (models: Models, part: "train" | "validation", k: number): Pair => [
     x(models.place[k]),
     Math.max(-1e4, Math.min(1e4, y(models[part][k] ?? Number.NaN))),
   ];
+  const all = (models: Models, part: "train" | "validation"): Pair[] =>
+    models.place.map((_, k) => at(models, part, k));
 
-  const [from, to] = data.good.map((place) => x(place));
-  const band = { x: from - 1, y: top, width: to - from + 2, height: bottom - top };
-  if (folds) markFolds(panel, { x, y, inside }, folds);
-  else inside.add("rect", { ...band, fill: YELLOW, "fill-opacity": 0.22 });
-  const now = x(frames.place[frame]);
-  trace(
-    inside,
-    [
-      [now, top],
-      [now, bottom],
-    ],
-    RED,
-    { "stroke-width": 1.5 },
-  );
-  const parts = [
-    ["train", "training", BLUE, "none"],
-    ["validation", "validation", AMBER, "7 3"],
-  ] as const;
-  for (const [k, [part, name, colour, dashes]] of parts.entries()) {
-    const points = curves.place.map((_, model) => at(curves, part, model));
-    const look = { "stroke-width": 2.2, "stroke-dasharray": dashes };
-    trace(inside, points, colour, look);
-    if (points.length <= 20) dots(inside, points, 2.6, { fill: colour });
-    if (folds) continue; // the counts stand where the key would
-    const left = panel.width - 166 + 74 * k;
-    trace(
-      panel.layer,
-      [
-        [left, 12],
-        [left + 17, 12],
-      ],
-      colour,
-      look,
-    );
-    write(panel.layer, left + 21, 16, name);
+  if (folds) markFolds(panel, plot, folds);
+  else if (!setting.unordered) {
+    const [from, to] = data.good.map((place) => x(place));
+    const band = { x: from - 1, y: top, width: to - from + 2, height: bottom - top };
+    inside.add("rect", { ...band, fill: YELLOW, "fill-opacity": 0.22 });
   }
-  dots(
-    inside,
-    parts.map(([part]) => at(frames, part, frame)),
-    2.8,
-    { fill: RED },
-  );
+  // A pinned sweep's errors can be read here only if its settings stand in the same places.
+  if (pinned && String(pinned.data.settingTicks) === String(data.settingTicks)) {
+    const own = pinned.data;
+    trace(inside, all(own.curves, "validation"), GREY, { ...PINNED, "stroke-width": 1.2 });
+    markBest(inside, at(own.frames, "validation", own.best), { fill: PAPER, stroke: GREY });
+  }
+  const now = `M${x(frames.place[frame])} ${top}V${bottom}`;
+  inside.add("path", { d: now, stroke: RED, "stroke-width": 1.5 });
+  for (const [k, [part, name, stroke, dashes]] of PARTS.entries()) {
+    const points = all(curves, part);
+    const look = { stroke, "stroke-width": 2.2, "stroke-dasharray": dashes };
+    // The counts stand where the key would, so it goes into the corner that errors leave empty.
+    const [left, middle] = counted
+      ? [x.range()[0] + 6, bottom - 8 - 13 * k]
+      : [panel.width - 160 + 72 * k, 12];
+    const hollow = { fill: k ? PAPER : stroke, stroke, "stroke-width": 2 };
+    if (setting.unordered) {
+      dots(inside, points, 3.5, hollow);
+      dots(panel.layer, [[left + 12, middle]], 3.5, hollow);
+    } else {
+      trace(inside, points, stroke, look);
+      if (points.length <= 20) dots(inside, points, 2.6, { fill: stroke });
+      panel.layer.add("path", { d: `M${left} ${middle}h17`, ...look });
+    }
+    write(panel.layer, left + 21, middle + 4, name);
+  }
+  const current = PARTS.map(([part]) => at(frames, part, frame));
+  dots(inside, current, 2.8, { fill: RED });
   markBest(inside, at(frames, "validation", best));
 }
 
-function markFolds(panel: Panel, plot: Plot, folds: NonNullable<FigureData["folds"]>): void {
-  const { x, y, inside } = plot;
-  const [[bottom, top], floor] = [y.range(), y.domain()[0]];
-  const bars = folds.bars.map(
-    ([at, low, high]) => `M${x(at)} ${y(Math.max(low, floor))}V${y(high ?? floor)}`,
-  );
-  inside.add("path", { d: bars.join(""), stroke: AMBER, "stroke-opacity": 0.7 });
-  for (const [k, [at, name]] of folds.choices.entries()) {
+function markFolds(panel: Panel, { x, y, inside }: Plot, folds: Folds): void {
+  const [[bottom, top], [floor]] = [y.range(), y.domain()];
+  const bars = folds.bars.map(([at, low, high]) => {
+    if (low === null || high === null) return "";
+    // A bar that runs off the axis has no cap there.
+    const [from, to] = [low < floor ? bottom + 9 : y(low), y(high)];
+    return `M${x(at)} ${from}V${to}m-2.5 0h5M${x(at) - 2.5} ${from}h5`;
+  });
+  inside.add("path", { d: bars.join(""), fill: "none", stroke: AMBER, "data-mark": "bars" });
+  const dotted = { stroke: GREY, "stroke-dasharray": "2 3" };
+  if (folds.level !== null) {
+    const [left, right] = x.range();
     inside.add("path", {
-      d: `M${x(at)} ${top}V${bottom}`,
-      stroke: GREY,
-      "stroke-dasharray": "1 3",
+      d: `M${left} ${y(folds.level)}H${right}`,
+      ...dotted,
+      "data-mark": "level",
     });
-    const side = k < folds.choices.length - 1 || at > 0.8 ? -1 : 1;
+  }
+  for (const [k, [at, name]] of folds.choices.entries()) {
+    inside.add("path", { d: `M${x(at)} ${top}V${bottom}`, ...dotted });
+    const side = (k < folds.choices.length - 1 && at > 0.1) || at > 0.8 ? -1 : 1;
     const look = { "text-anchor": side < 0 ? "end" : "start", fill: GREY, "font-size": 11 };
     write(inside, x(at) + 3 * side, top + 11 + 11 * k, name, look);
   }
   const middle = { "text-anchor": "middle", "font-size": 11 };
   const heading = folds.counts.length ? "non-zero weights" : "";
-  write(panel.layer, x(0.5), 9, heading, { ...middle, fill: GREY });
+  write(panel.layer, x(0.5), 10, heading, { ...middle, fill: GREY });
   for (const [at, count] of folds.counts) write(panel.layer, x(at), top - 3, count, middle);
 }
 
 export function drawWeights(panel: Panel, data: FigureData, frame: number): void {
   const weights = numbers(data.weights, frame).filter((weight) => !Number.isNaN(weight));
   const zeros = weights.filter((weight) => weight === 0).length;
-  panel.clear(`The ${weights.length} weights of the current model, of which ${zeros} are zero.`);
+  const [low, high] = data.weightLimits;
+  const cut = [...weights.entries()].filter(([, weight]) => weight < low || weight > high);
+  const some = weights.length === data.weights.shape[1] && weights.length < data.weightCount;
+  const title =
+    (some ? `The first ${weights.length} of ${data.weightCount} weights` : "Weights") +
+    (zeros ? `, ${zeros} exactly zero` : "") +
+    (cut.length ? `, ${cut.length} off the scale` : "");
+  panel.clear(`${title}, of the current model.`);
   const units = linear([-0.8, weights.length - 0.2], "weight number, from 0");
-  units.ticks = units.scale
-    .ticks(6)
-    .filter(Number.isInteger)
-    .map((unit) => [unit, String(unit)]);
-  const title = zeros ? `Weights, ${zeros} of them exactly zero` : "Weights";
-  const { x, y, inside } = panel.axes(title, units, linear(data.weightLimits, "weight"));
-  const width = Math.min(16, 0.7 * (x(1) - x(0)));
-  trace(
-    inside,
-    x.range().map((end) => [end, y(0)]),
-    PALE,
-  );
-  const bars = weights.map((weight, unit) => {
-    return `M${x(unit)} ${y(0)}V${Math.max(0, Math.min(panel.height, y(weight) || 0))}`;
-  });
+  const numbered = units.scale.ticks(6).filter(Number.isInteger);
+  units.ticks = numbered.map((unit) => [unit, String(unit)]);
+  const named = data.weightNames && {
+    label: "",
+    ticks: [...data.weightNames.entries()],
+    named: true,
+  };
+  const { x, y, inside } = panel.axes(title, { ...units, ...named }, linear([low, high], "weight"));
+  const [[left, right], [bottom, top], gap] = [x.range(), y.range(), x(1) - x(0)];
+  const width = Math.min(16, 0.7 * gap);
+  inside.add("path", { d: `M${left} ${y(0)}H${right}`, stroke: GREY, "stroke-width": 0.7 });
+  // A bar that is off the scale stops short, and an arrowhead takes its place.
+  const end = (weight: number): number =>
+    weight > high ? top + 9 : weight < low ? bottom - 9 : y(weight);
+  const bars = weights.map((weight, unit) => `M${x(unit)} ${y(0)}V${end(weight)}`);
   inside.add("path", { d: bars.join(""), stroke: RED, "stroke-width": width });
+  const half = width / 2 + Math.min(3, 0.15 * gap);
+  const heads = cut.map(([unit, weight]) => {
+    const up = Math.sign(weight);
+    return `M${x(unit) - half} ${end(weight) - 2 * up}h${2 * half}l${-half} ${-7 * up}z`;
+  });
+  inside.add("path", { d: heads.join(""), fill: RED, "data-mark": "cut" });
+  for (const [unit, weight] of cut) {
+    // Its value stands across the zero line from it, where there is nothing else.
+    const text = String(Number(weight.toPrecision(3))).replace("-", "−");
+    const look = { "text-anchor": "middle", "font-size": 11 };
+    if (LETTER * text.length > gap + 4) continue;
+    write(panel.layer, x(unit), y(0) + (weight > 0 ? 12 : -4), text, look);
+  }
   const hollow = weights.flatMap((weight, unit): Pair[] => (weight ? [] : [[x(unit), y(0)]]));
   dots(inside, hollow, Math.min(3.5, width / 1.5), { fill: PAPER, stroke: GREY });
 }

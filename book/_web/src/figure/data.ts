@@ -32,9 +32,28 @@ export interface Fit extends Scene {
   values: Packed;
 }
 
+export interface Folds {
+  /** A place, and the two ends of its error bar. */
+  bars: [number, number | null, number | null][];
+  /** One standard error above the lowest mean. */
+  level: number | null;
+  choices: Tick[];
+  /** Of the weights that are not zero. */
+  counts: Tick[];
+}
+
+/** One of a figure's models. */
+export interface Shown {
+  data: FigureData;
+  frame: number;
+}
+
 export interface FigureData {
-  setting: { name: string; label: string; ends: [string, string] };
+  /** Words are `unordered`: nothing lies between two of them. */
+  setting: { name: string; label: string; unordered: boolean };
   settingTicks: Tick[];
+  /** What the dial says at its two ends, and on each side of the good range. */
+  dial: { ends: [string, string]; sides: [string, string] } | null;
   errorAxis: { ends: Pair; log: boolean; name: string };
   errorTicks: Tick[];
   curves: Models;
@@ -46,10 +65,12 @@ export interface FigureData {
   readouts: string[];
   best: number;
   good: Pair;
-  /** Each bar is a place and its two ends. The counts are of the weights that are not zero. */
-  folds: { bars: [number, number, number][]; choices: Tick[]; counts: Tick[] } | null;
+  folds: Folds | null;
+  /** It may hold only the first of a model's `weightCount`. */
   weights: Packed;
   weightLimits: Pair;
+  weightCount: number;
+  weightNames: string[] | null;
   fit: Fit;
 }
 

@@ -2,14 +2,15 @@
 
 import type { FigureData, Models, Pair } from "./data";
 import { dots, markBest, trace, write } from "./marks";
-import { AMBER, GREY, INK, PALE, PAPER, RED, YELLOW } from "./palette";
+import { AMBER, GREY, INK, PAPER, RED, YELLOW } from "./palette";
 import type { Panel } from "./panel";
 
 const [KNOB, NOTCHES, NEAR, FAR, ARC] = [0.31, 0.45, 0.55, 1, 1.09]; // radii
 
 export function drawDial(panel: Panel, data: FigureData, frame: number): void {
-  const { notches, frames, good } = data;
+  const { notches, frames, good, dial } = data;
   const layer = panel.clear(`The optimization dial, turned to ${data.readouts[frame]}.`);
+  if (!dial) return;
   const unit = Math.min((panel.width - 34) / (2 * ARC), (panel.height - 38) / (ARC + KNOB));
   const small = unit < 80;
   const centre: Pair = [panel.width / 2, (panel.height + (ARC - KNOB) * unit) / 2];
@@ -22,16 +23,16 @@ export function drawDial(panel: Panel, data: FigureData, frame: number): void {
   const words = { "text-anchor": "middle", fill: GREY, "font-size": 11 };
 
   const arcs = [
-    [0, good[0], PALE, "underfitting"],
-    [good[1], 1, PALE, "overfitting"],
-    [good[0] - 0.005, good[1] + 0.005, YELLOW, ""],
+    [0, good[0], GREY, 1, dial.sides[0]],
+    [good[1], 1, GREY, 1, dial.sides[1]],
+    [good[0] - 0.005, good[1] + 0.005, YELLOW, 5, ""],
   ] as const;
-  for (const [from, to, stroke, name] of arcs) {
+  for (const [from, to, stroke, width, name] of arcs) {
     const d = `M${at(from, ARC)}A${unit * ARC} ${unit * ARC} 0 0 1 ${at(to, ARC)}`;
-    layer.add("path", { d, fill: "none", stroke, "stroke-width": 5 });
+    layer.add("path", { d, fill: "none", stroke, "stroke-width": width });
     if (!name || to - from < 0.05) continue;
     const place = Math.max(0.15, Math.min(0.85, (from + to) / 2));
-    const transform = `translate(${at(place, ARC + 7 / unit)}) rotate(${180 * place - 90})`;
+    const transform = `translate(${at(place, ARC + 6 / unit)}) rotate(${180 * place - 90})`;
     write(layer, 0, 0, name, { ...words, transform });
   }
 
@@ -64,10 +65,9 @@ export function drawDial(panel: Panel, data: FigureData, frame: number): void {
   markBest(layer, tip(frames, data.best));
   dots(layer, [tip(frames, frame)], 8, { fill: "none", stroke: RED, "stroke-width": 1.6 });
   dots(layer, [centre], unit * KNOB, { fill: PAPER, stroke: INK, "stroke-width": 1.5 });
-  dots(layer, [centre], unit * KNOB * 0.8, { fill: "none", stroke: PALE });
   const pointer = { "stroke-width": 4, "stroke-linecap": "round" };
   trace(layer, [centre, at(frames.place[frame], KNOB + 0.03)], RED, pointer);
-  for (const [side, end] of data.setting.ends.entries()) {
+  for (const [side, end] of dial.ends.entries()) {
     write(layer, at(side, 0.85)[0], centre[1] + 19, end, words);
   }
   const name = { "text-anchor": "middle", "font-weight": "bold" };

@@ -7,13 +7,17 @@ import { drawDial } from "./dial";
 import { type Extras, FitPanel } from "./fit";
 import { Panel } from "./panel";
 
-export interface Picture extends Extras {
-  scene: Scene;
-  /** With no data, only the points are drawn. */
-  data?: FigureData;
+/** What a reader chooses in the figure itself. */
+export interface View {
   /** The sweep's model to show. With none, the best. */
   at?: number;
   weights?: boolean;
+}
+
+export interface Picture extends Extras, View {
+  scene: Scene;
+  /** With no data, only the points are drawn. */
+  data?: FigureData;
 }
 
 export class Figure {
@@ -22,21 +26,34 @@ export class Figure {
   private readonly dial = new Panel("dial");
   private readonly weights = new Panel("weights");
   private readonly name = make("span");
-  private readonly slider = make("input", { type: "range", min: "0", autocomplete: "off" });
-  private readonly toBest = button("Best", () => this.moved(undefined));
+  readonly slider = make("input", { type: "range", min: "0", autocomplete: "off" });
+  private readonly toBest = button("Best", () => this.choose({ at: undefined }));
+  private readonly showsWeights = make("input", { type: "checkbox", autocomplete: "off" });
   readonly readout = make("p", { className: "lab-readout" });
+  /** The row under the slider: the readout, and then what can be shown. */
+  readonly foot = box(
+    "lab-row lab-foot",
+    this.readout,
+    make("label", {}, this.showsWeights, "Show the weights"),
+  );
   readonly element: HTMLElement;
   private picture?: Picture;
   private drawn?: unknown[];
 
-  /** `onMove` is told which model the reader has chosen. By default the figure just shows it. */
-  constructor(private readonly onMove?: (at?: number) => void) {
+  /** `onChoice` is told what the reader has chosen. By default the figure just shows it. */
+  constructor(private readonly onChoice?: (view: View) => void) {
     const all = [this.fit, this.errors, this.dial, this.weights];
-    const control = box("lab-row", make("label", {}, this.name, this.slider), this.toBest);
+    const control = box(
+      "lab-row lab-slider",
+      make("label", {}, this.name, this.slider),
+      this.toBest,
+    );
     const stage = box("lab-stage", ...all.map((panel) => panel.element));
-    this.element = box("lab-figure", stage, control, this.readout);
-    this.slider.oninput = () => this.moved(this.picture?.data?.indices[this.slider.valueAsNumber]);
+    this.element = box("lab-figure", stage, control, this.foot);
+    this.slider.oninput = () =>
+      this.choose({ at: this.picture?.data?.indices[this.slider.valueAsNumber] });
     this.slider.onfocus = () => this.element.scrollIntoView({ block: "nearest" });
+    this.showsWeights.onchange = () => this.choose({ weights: this.showsWeights.checked });
     const watcher = new ResizeObserver(() => {
       for (const panel of all) panel.measure();
       this.drawn = undefined;
@@ -49,11 +66,24 @@ export class Figure {
     return [this.fit, this.errors, this.dial, this.weights].filter((panel) => panel.width > 0);
   }
 
+  /** Unless the picture says whether to show the weights, that stays as the reader left it. */
   show(picture: Picture): void {
     this.picture = picture;
-    const { scene, data, at } = picture;
+    const { scene, data, at, truth, pinned } = picture;
     const frame = data ? frameAt(data, at) : 0;
-    this.weights.element.hidden = !picture.weights;
+    this.showsWeights.checked = picture.weights ?? this.showsWeights.checked;
+    this.weights.element.toggleAttribute("hidden", !this.showsWeights.checked);
+    this.dial.element.toggleAttribute("hidden", data?.dial === null);
+
+    // While a point is dragged only the points change, until the new fit comes.
+    const looks = [data, at, scene.limits, truth, pinned?.data, pinned?.frame];
+    const same = this.drawn?.every((each, k) => each === looks[k]);
+    this.drawn = looks;
+    if (same) {
+      if (data?.fit.kind !== "predictions") this.fit.movePoints(scene);
+      return;
+    }
+
     this.slider.disabled = this.toBest.disabled = !data;
     setText(this.readout, data ? data.readouts[frame] : "No fit.");
     if (data) {
@@ -64,37 +94,22 @@ export class Figure {
       this.slider.ariaValueText = data.readouts[frame];
       this.toBest.ariaPressed = String(at === undefined);
     }
-
-    // While a point is dragged only the points change, until the new fit comes.
-    const looks = [
-      data,
-      frame,
-      scene.limits,
-      picture.truth,
-      picture.pinned?.fit,
-      picture.pinned?.frame,
-    ];
-    const same = this.drawn?.every((each, k) => each === looks[k]);
-    this.drawn = looks;
-    if (same && data?.fit.kind !== "predictions") {
-      this.fit.movePoints(scene);
-      return;
-    }
-    if (this.fit.width) this.fit.draw(scene, data && { fit: data.fit, frame }, picture);
+    if (this.fit.width) this.fit.draw(scene, data && { data, frame }, picture);
     const others = [
       [this.errors, drawErrors],
       [this.dial, drawDial],
       [this.weights, drawWeights],
     ] as const;
     for (const [panel, draw] of others) {
-      if (data && panel.width) draw(panel, data, frame);
+      if (data && panel.width) draw(panel, data, frame, pinned);
       else panel.clear("Empty, as there is no fit.");
+      panel.layer.finish();
     }
-    for (const panel of this.panels) panel.layer.finish();
+    this.fit.layer.finish();
   }
 
-  private moved(at?: number): void {
-    if (this.onMove) this.onMove(at);
-    else if (this.picture) this.show({ ...this.picture, at });
+  private choose(view: View): void {
+    if (this.onChoice) this.onChoice(view);
+    else if (this.picture) this.show({ ...this.picture, ...view });
   }
 }

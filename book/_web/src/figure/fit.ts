@@ -3,16 +3,11 @@
 import { contours } from "d3-contour";
 import { scaleLinear } from "d3-scale";
 import * as shape from "d3-shape";
-import type { Fit, Limits, Packed, Pair, Point, Scene, Tick } from "./data";
+import type { Limits, Packed, Pair, Point, Scene, Shown, Tick } from "./data";
 import { numbers } from "./data";
 import { type Look, trace, write } from "./marks";
 import * as colour from "./palette";
-import { linear, Panel, type Plot } from "./panel";
-
-export interface Shown {
-  fit: Fit;
-  frame: number;
-}
+import { LETTER, linear, Panel, type Plot, shortened } from "./panel";
 
 export interface Extras {
   truth?: Packed;
@@ -28,7 +23,7 @@ const SYMBOLS = [
   shape.symbolStar,
 ];
 const TRUTH = { stroke: colour.GREEN, "stroke-width": 1.6, "stroke-dasharray": "2 3" };
-const PINNED = { stroke: colour.GREY, "stroke-width": 2, "stroke-dasharray": "7 4" };
+export const PINNED = { stroke: colour.GREY, "stroke-width": 2, "stroke-dasharray": "7 4" };
 const CURRENT = { stroke: colour.RED, "stroke-width": 2.5 };
 type Stroke = typeof CURRENT;
 
@@ -39,7 +34,7 @@ export class FitPanel extends Panel {
   handle?: (point: Point, row: number) => Look;
 
   draw(scene: Scene, shown?: Shown, { truth, pinned }: Extras = {}): void {
-    const kind = shown?.fit.kind;
+    const kind = shown?.data.fit.kind;
     this.clear(
       `${scene.title}: ${scene.names[1]} against ${scene.names[0]}, for the current model.`,
     );
@@ -51,7 +46,7 @@ export class FitPanel extends Panel {
 
     if (truth && scene.classes.length) outline(plot, numbers(truth), scene.limits, TRUTH);
     else if (truth) curve(plot, numbers(truth), scene.limits, TRUTH);
-    if (pinned && pinned.fit.classes.length === scene.classes.length) model(plot, pinned, PINNED);
+    if (pinned) model(plot, pinned, PINNED);
     if (shown && kind === "confusion") confusion(plot, shown);
     else if (shown && kind === "predictions") {
       trace(
@@ -59,10 +54,10 @@ export class FitPanel extends Panel {
         scene.limits[0].map((v) => [plot.x(v), plot.y(v)]),
         colour.GREY,
       );
-      const predicted = numbers(shown.fit.values, shown.frame);
+      const predicted = numbers(shown.data.fit.values, shown.frame);
       points = points.map(([actual, , part], k) => [actual, predicted[k], part, 0]);
     } else if (shown) model(plot, shown, CURRENT);
-    if (kind !== "confusion") this.key(scene.classes.length > 0);
+    if (kind !== "confusion") this.key(scene, plot, { truth, pinned });
     this.movePoints({ ...scene, points });
   }
 
@@ -80,12 +75,29 @@ export class FitPanel extends Panel {
     this.marks.finish();
   }
 
-  private key(classes: boolean): void {
-    for (const [part, name] of ["training", "validation"].entries()) {
-      const left = this.width - 150 + 70 * part;
-      const transform = `translate(${left} 12)`;
-      this.layer.add("path", { ...look([0, 0, part, 0], classes, 50), transform });
-      write(this.layer, left + 9, 16, name);
+  /** The points' key is above the axes. That of the other lines is inside, under it. */
+  private key({ classes, points }: Scene, { x, y }: Plot, { truth, pinned }: Extras): void {
+    const labels = classes.length ? [...classes.keys()].slice(0, 3) : [0];
+    let right = x.range()[1];
+    for (const [part, name] of [...["training", "validation"].entries()].reverse()) {
+      if (!points.some((point) => point[2] === part)) continue; // folds leave none to validate
+      write(this.layer, right, 16, name, { "text-anchor": "end" });
+      right -= (LETTER - 1) * name.length + 9;
+      for (const label of labels.toReversed()) {
+        const transform = `translate(${right} 12)`;
+        this.layer.add("path", { ...look([0, 0, part, label], classes.length > 0, 45), transform });
+        right -= 11;
+      }
+      right -= 6;
+    }
+    const lines = [
+      [truth, "the truth", TRUTH],
+      [pinned, "pinned", PINNED],
+    ] as const;
+    for (const [k, [, name, stroke]] of lines.filter(([drawn]) => drawn).entries()) {
+      const [left, top] = [x.range()[1] - 46, y.range()[1] + 6 + 15 * k];
+      this.layer.add("path", { d: `M${left - 5} ${top}h-18`, ...stroke });
+      write(this.layer, left, top + 4, name);
     }
   }
 }
@@ -105,7 +117,7 @@ function look(
   };
 }
 
-function model(plot: Plot, { fit, frame }: Shown, stroke: Stroke): void {
+function model(plot: Plot, { data: { fit }, frame }: Shown, stroke: Stroke): void {
   if (fit.kind === "boundary") {
     for (const label of fit.classes.keys()) {
       const lead = numbers(fit.values, frame, label);
@@ -152,20 +164,30 @@ function outline({ x, y, inside }: Plot, values: number[], span: Limits, stroke:
 
 function classTicks(classes: string[]): Tick[] {
   const [every, room] = [Math.ceil(classes.length / 12), Math.max(3, 42 / classes.length)];
-  const short = (name: string): string =>
-    name.length > room ? `${name.slice(0, room - 1)}…` : name;
-  return classes.flatMap((name, k): Tick[] => (k % every ? [] : [[k + 0.5, short(name)]]));
+  return classes.flatMap((name, k): Tick[] =>
+    k % every ? [] : [[k + 0.5, shortened(name, room)]],
+  );
 }
 
-function confusion({ x, y, inside }: Plot, { fit, frame }: Shown): void {
+function confusion({ x, y, inside }: Plot, { data: { fit }, frame }: Shown): void {
   for (const row of fit.classes.keys()) {
     const counts = numbers(fit.values, frame, row);
     const total = counts.reduce((sum, count) => sum + count);
     for (const [column, count] of counts.entries()) {
       if (!count) continue;
-      const cell = { x: x(column), y: y(row), width: x(1) - x(0) - 1, height: y(1) - y(0) - 1 };
+      const cell = {
+        x: x(column) + 1,
+        y: y(row) + 1,
+        width: x(1) - x(0) - 2,
+        height: y(1) - y(0) - 2,
+      };
       const fill = row === column ? colour.AMBER : colour.RED;
-      inside.add("rect", { ...cell, fill, "fill-opacity": 0.12 + (0.4 * count) / total });
+      inside.add("rect", {
+        ...cell,
+        fill,
+        stroke: fill,
+        "fill-opacity": 0.1 + (0.3 * count) / total,
+      });
       if (counts.length > 12) continue;
       write(inside, x(column + 0.5), y(row + 0.5) + 4, String(count), { "text-anchor": "middle" });
     }

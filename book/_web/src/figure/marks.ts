@@ -63,7 +63,7 @@ export function dots(parent: Layer, centres: Pair[], r: number, look: Look): voi
   parent.add("path", { d, ...look });
 }
 
-export function markBest(parent: Layer, [x, y]: Pair): void {
-  const d = `M${x} ${y - 6}l6 6-6 6-6-6z`;
-  parent.add("path", { d, fill: YELLOW, stroke: AMBER, "stroke-width": 1.6 });
+export function markBest(parent: Layer, [x, y]: Pair, look: Look = {}): void {
+  const d = Number.isFinite(x + y) ? `M${x} ${y - 6}l6 6-6 6-6-6z` : "";
+  parent.add("path", { d, fill: YELLOW, stroke: AMBER, "stroke-width": 1.6, ...look });
 }

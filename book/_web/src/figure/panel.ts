@@ -13,6 +13,8 @@ export interface Axis {
   scale: Scale;
   label: string;
   ticks?: Tick[];
+  /** The ticks are names. None is left out, so they slant if they are crowded. */
+  named?: boolean;
 }
 
 export interface Plot {
@@ -22,7 +24,10 @@ export interface Plot {
   inside: Layer;
 }
 
+export const FONT = "Helvetica, Arial, sans-serif";
+export const LETTER = 6.2; // about the width of one, in a tick or a key
 const MARGIN = { top: 26, right: 12, bottom: 36, left: 46 };
+const USUAL_TYPE = 15; // pixels. Where the type around it is larger, a panel is magnified to match
 let panels = 0;
 
 export class Panel {
@@ -32,18 +37,21 @@ export class Panel {
   private readonly clip = `lab-clip-${++panels}`;
   width = 0;
   height = 0;
+  zoom = 1;
 
   constructor(name: string) {
     this.element = box(`lab-panel lab-${name}`);
     this.svg = select(this.element).append("svg").attr("role", "img");
-    this.svg.attr("font-size", 12).attr("font-family", "Helvetica, Arial, sans-serif");
+    this.svg.attr("font-size", 12).attr("font-family", FONT);
     this.layer = this.newLayer();
   }
 
   /** Kept apart from drawing, so that a repaint never waits for the page's layout. */
   measure(): void {
-    this.width = this.element.clientWidth;
-    this.height = this.element.clientHeight;
+    const type = Number.parseFloat(getComputedStyle(this.element).fontSize) || 0;
+    this.zoom = Math.max(1, type / USUAL_TYPE);
+    this.width = this.element.clientWidth / this.zoom;
+    this.height = this.element.clientHeight / this.zoom;
     this.svg.attr("viewBox", `0 0 ${this.width} ${this.height}`);
   }
 
@@ -58,24 +66,30 @@ export class Panel {
 
   axes(title: string, across: Axis, up: Axis): Plot {
     const { layer } = this;
-    const longest = Math.max(0, ...ticksOf(up, 5).map(([, text]) => text.length));
-    const left = Math.max(MARGIN.left, 23 + 6.3 * longest);
+    const left = Math.max(MARGIN.left, 23 + widest(ticksOf(up, 5)));
     const [right, top] = [this.width - MARGIN.right, MARGIN.top];
-    const bottom = this.height - MARGIN.bottom;
+    let ticks = ticksOf(across, Math.min(5, this.width / 70));
+    const crowding = (ticks.length * (widest(ticks) + 4)) / (right - left);
+    const slants = across.named && crowding > 1;
+    if (slants) ticks = ticks.map(([value, text]) => [value, shortened(text, 14)]);
+    else if (crowding > 1.3) ticks = ticks.filter((_, k) => k % Math.ceil(crowding) === 0);
+    const bottom = this.height - (slants ? 20 + 0.6 * widest(ticks) : MARGIN.bottom);
     const [x, y] = [across.scale.range([left, right]), up.scale.range([bottom, top])];
     const middle = { "text-anchor": "middle" };
     let spines = `M${left} ${top}V${bottom}H${right}`;
-    for (const [value, text] of ticksOf(across, Math.min(5, this.width / 70))) {
+    for (const [value, text] of ticks) {
       spines += `M${x(value)} ${bottom}v3`;
-      write(layer, x(value), bottom + 15, text, { ...middle, "font-size": 11 });
+      const transform = `rotate(-35 ${x(value)} ${bottom + 10})`;
+      const look = slants ? { "text-anchor": "end", transform } : middle;
+      write(layer, x(value), bottom + 15, text, { ...look, "font-size": 11 });
     }
-    for (const [value, text] of ticksOf(up, Math.min(5, this.height / 50))) {
+    for (const [value, text] of ticksOf(up, Math.min(5, Math.max(3, this.height / 50)))) {
       spines += `M${left} ${y(value)}h-3`;
       write(layer, left - 5, y(value) + 4, text, { "text-anchor": "end", "font-size": 11 });
     }
     layer.add("path", { d: spines, fill: "none", stroke: GREY });
     write(layer, left, 16, title, { "font-size": 13, "font-weight": "bold" });
-    write(layer, (left + right) / 2, this.height - 5, across.label, middle);
+    write(layer, (left + right) / 2, this.height - 5, slants ? "" : across.label, middle);
     write(layer, -(top + bottom) / 2, 12, up.label, { ...middle, transform: "rotate(-90)" });
     const window = { x: left, y: top, width: right - left, height: bottom - top };
     layer.add("clipPath", { id: this.clip }).add("rect", window);
@@ -85,6 +99,14 @@ export class Panel {
 
 export function linear(ends: Pair, label: string, ticks?: Tick[]): Axis {
   return { scale: scaleLinear().domain(ends), label, ticks };
+}
+
+export function shortened(text: string, room: number): string {
+  return text.length > room ? `${text.slice(0, room - 1)}…` : text;
+}
+
+function widest(ticks: Tick[]): number {
+  return LETTER * Math.max(0, ...ticks.map(([, text]) => text.length));
 }
 
 function ticksOf({ scale, ticks }: Axis, count: number): Tick[] {

@@ -1,7 +1,13 @@
 // "Show the code": the Python that gives the numbers in the picture.
 
-import { button, make } from "../dom";
+import { button, make, setText } from "../dom";
 import { type FigureData, frameAt } from "../figure/data";
+
+export interface Result {
+  figure?: FigureData;
+  /** The middle one of the program's three pieces is the index of its model. */
+  code?: string[];
+}
 
 export class CodeBox {
   readonly element = make("pre", { hidden: true, tabIndex: 0, className: "lab-code" });
@@ -15,11 +21,15 @@ export class CodeBox {
     this.element.dataset.code = "";
   }
 
-  /** The middle one of the program's three pieces is the index of its model. */
-  show(code?: string[], data?: FigureData, at?: number): void {
-    const pieces = [...(code ?? ["# There is no fit to give the code for."])];
-    if (pieces.length === 0) pieces.push("# Let go of the point.");
-    else if (code && data && at !== undefined) pieces[1] = String(data.indices[frameAt(data, at)]);
-    this.element.textContent = pieces.join("");
+  /** There is no `result` while the settings are still to be fitted. */
+  show(result?: Result, at?: number): void {
+    let text = "# The code will be here once these settings have been fitted.";
+    if (result && !result.figure) text = "# There is no fit to give the code for.";
+    else if (result?.figure && result.code?.length) {
+      const { figure, code } = result;
+      const index = String(figure.indices[frameAt(figure, at)]);
+      text = (at === undefined ? code : code.with(1, index)).join("");
+    }
+    setText(this.element, text);
   }
 }

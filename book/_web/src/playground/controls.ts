@@ -1,7 +1,7 @@
-// A control for each of the playground's settings.
+// A control for each of the playground's settings, and the notes under a result.
 
 import { make, setText } from "../dom";
-import type { Setting, Settings } from "./state";
+import { applies, type Rules, type Setting, type Settings } from "./state";
 
 export class Control {
   readonly element: HTMLElement;
@@ -33,20 +33,9 @@ export class Control {
     this.element = make("label", { className: "lab-control" }, heading, this.input);
   }
 
-  applies(settings: Settings): boolean {
-    const conditions = Object.entries(this.setting.when);
-    return conditions.every(([other, values]) => values.includes(String(settings[other])));
-  }
-
-  /** The setting in words, as a saved picture gives it. */
-  words(settings: Settings): string {
-    const { choices, label } = this.setting;
-    return `${label}: ${choices?.[settings[this.name]] ?? settings[this.name]}`;
-  }
-
-  show(settings: Settings): void {
+  show(settings: Settings, rules: Rules): void {
     const text = String(settings[this.name]);
-    this.element.hidden = !this.applies(settings);
+    this.element.toggleAttribute("hidden", !applies(this.name, settings, rules));
     if (this.input.value !== text) this.input.value = text;
     setText(this.value, this.input.type === "range" ? text : "");
   }
@@ -59,4 +48,17 @@ export function checkbox(
   const input = make("input", { type: "checkbox", autocomplete: "off" });
   input.onchange = () => onChange(input.checked);
   return [make("label", {}, input, label), input];
+}
+
+/** What Python has to say of a result. It goes with the result, and leaves its room behind. */
+export class Notes {
+  readonly element = make("div", { className: "lab-notes", ariaLive: "polite" });
+
+  show(lines: string[], current = true): void {
+    this.element.ariaBusy = String(!current);
+    if (this.element.textContent === lines.join("")) return;
+    this.element.replaceChildren(
+      ...lines.map((line) => make("p", { className: "lab-note" }, line)),
+    );
+  }
 }

@@ -1,51 +1,91 @@
 // The playground: one state, which the controls change, and the address and the figure follow.
 
 import { box, button, make, reason, setText } from "../dom";
-import { type FigureData, frameAt, type Limits, type Packed, type Point } from "../figure/data";
+import { frameAt, type Limits, type Packed, type Point, type Shown } from "../figure/data";
 import { Figure } from "../figure/figure";
 import { save } from "../figure/save";
-import { CodeBox } from "./code";
-import { Control, checkbox } from "./controls";
+import { stageBar } from "../site/stage";
+import { Address } from "./address";
+import { CodeBox, type Result } from "./code";
+import { Control, checkbox, Notes } from "./controls";
 import { Newest } from "./newest";
-import { PointEditor } from "./points";
-import { defaults, type Experiment, fromLink, type Rules, type State, toLink } from "./state";
+import { PointEditor, shuffled } from "./points";
+import { Questions } from "./questions";
+import {
+  applies,
+  broughtAlong,
+  defaults,
+  type Experiment,
+  fromLink,
+  type Rules,
+  type Settings,
+  type State,
+  toLink,
+  words,
+} from "./state";
 
 /** From `play`, in `mlrefined_regcv/browser/playground.py`. */
-export interface Played {
+export interface Played extends Result {
   points: Point[];
   limits: Limits;
   classes: string[];
   truth: Packed;
-  figure?: FigureData;
-  code?: string[];
   notes?: string[];
   problem?: string;
 }
 
+interface Request extends Experiment {
+  kind: "playground";
+  only?: number[];
+}
+
+const DRAWN_FROM = ["data", "count", "noise", "seed", "split"];
+const SLIDER_KEYS: Record<string, number> = {
+  ArrowLeft: -1,
+  ArrowRight: 1,
+  PageUp: -10,
+  PageDown: 10,
+  Home: -1000,
+  End: 1000,
+};
+
 export class Playground {
   private state: State;
-  private played: Played;
+  /** The last reply, and what it was a reply to. */
+  private last: { played: Played; asked: Experiment };
   private pinned?: Played;
-  private address = ""; // as last read or written
-  private addressTimer = 0;
+  private noticesAreOld = false;
+  private readonly setByHand = new Set<string>();
   private readonly controls: Control[];
-  private readonly figure = new Figure((at) => this.change({ at }));
+  private readonly questions: Questions;
+  private readonly address = new Address(
+    () => toLink(this.state, this.rules),
+    () => this.open(),
+  );
+  private readonly figure = new Figure((view) => this.change(view));
   private readonly editor = new PointEditor(this.figure.fit, (points) => this.edited(points));
-  private readonly fitter = new Newest<Played>((played) => {
-    this.played = played;
-    this.draw();
-  });
-  private readonly pinFitter = new Newest<Played>((played) => {
+  private readonly fitter = new Newest<Request, Played>(
+    (played, asked) => {
+      this.last = { played, asked };
+      this.draw();
+    },
+    "Stopped. The faded fit is from earlier settings.",
+    true,
+  );
+  private readonly pinFitter = new Newest<Request, Played>((played) => {
     this.pinned = played;
     this.draw();
-  });
+  }, "Stopped before the pinned fit was made.");
   private readonly notice = make("p", { className: "lab-note", role: "alert" });
-  private readonly notes = make("div", { ariaLive: "polite" });
-  private readonly pinWords = make("p", { className: "lab-readout" });
+  private readonly brought = make("p", { className: "lab-aside", ariaLive: "polite" });
+  private readonly notes = new Notes();
+  private readonly pinWords = make("p", { className: "lab-pinned" });
   private readonly pinButton = button("", () => this.togglePin());
   private readonly truth = checkbox("Show the truth", (truth) => this.change({ truth }));
-  private readonly weights = checkbox("Show the weights", (weights) => this.change({ weights }));
   private readonly code = new CodeBox();
+  private readonly savers = (["svg", "png"] as const).map((kind) =>
+    button(`Save ${kind.toUpperCase()}`, () => save(this.figure.panels, this.caption(), kind)),
+  );
 
   constructor(
     home: HTMLElement,
@@ -53,21 +93,20 @@ export class Playground {
     private readonly opening: Played,
   ) {
     this.state = { settings: defaults(rules) };
-    this.played = opening;
+    this.last = { played: opening, asked: this.state };
+    this.questions = new Questions(home, rules);
     this.controls = Object.entries(rules.settings).map(
       ([name, setting]) => new Control(name, setting, (value) => this.choose(name, value)),
     );
-    this.figure.readout.dataset.readout = "";
-    this.figure.element.append(this.pinWords);
-    home.replaceChildren(...this.layout());
-    addEventListener("hashchange", () => this.open());
-    for (const end of ["pointerup", "keyup", "change"]) {
-      home.addEventListener(end, () => this.addressTimer && this.writeAddress());
-    }
+    this.layOut(home);
+    home.addEventListener("keydown", (event) => {
+      if (event.key.startsWith("Arrow")) event.stopPropagation(); // or the site turns the page
+      if (event.target === home) this.press(event);
+    });
     this.open();
   }
 
-  private layout(): Element[] {
+  private layOut(home: HTMLElement): void {
     const group = (name: string): HTMLElement => {
       const own = this.controls.filter((control) => control.setting.group === name);
       return box("lab-controls", ...own.map((control) => control.element));
@@ -76,68 +115,82 @@ export class Playground {
       const last = this.rules.settings[name].span?.[1] ?? 0;
       this.choose(name, (Number(this.state.settings[name]) + 1) % (last + 1));
     };
-    const saver = (kind: "svg" | "png"): HTMLElement =>
-      button(`Save ${kind.toUpperCase()}`, () => save(this.figure.panels, this.caption(), kind));
-    const copier = button("Copy the link", async () => {
-      this.writeAddress();
-      const copied = await navigator.clipboard?.writeText(location.href).then(
-        () => true,
-        () => false,
-      );
-      copier.textContent = copied ? "Copied" : "Copy it from the address bar";
-      setTimeout(() => copier.replaceChildren("Copy the link"), 3000);
-    });
-    this.editor.tools.append(
-      button("New points", next("seed")),
-      button("New split", next("split")),
-    );
-    return [
+    const { element, foot, readout } = this.figure;
+    readout.dataset.readout = "";
+    foot.append(this.truth[0]);
+    element.prepend(box("lab-overlay", this.fitter.element, this.pinFitter.element));
+    element.append(this.pinWords);
+    const hash = (): string => toLink(this.state, this.rules);
+    const bar = stageBar(home, { title: "Playground", hash, height: 720 });
+    bar.prepend(this.code.toggle, ...this.savers);
+    const draws = [button("New points", next("seed")), button("New split", next("split"))];
+    home.replaceChildren(
+      this.questions.element,
       group("main"),
+      this.brought,
       this.notice,
-      this.figure.element,
-      this.fitter.element,
-      this.pinFitter.element,
-      this.notes,
-      this.editor.tools,
-      box("lab-row", this.truth[0], this.weights[0], this.pinButton),
-      make("details", {}, make("summary", {}, "More settings"), group("data"), group("method")),
-      box("lab-row", copier, this.code.toggle, saver("svg"), saver("png")),
+      element,
+      this.notes.element,
+      box("lab-tools", box("lab-row", ...draws, this.pinButton), this.editor.tools),
+      box(
+        "lab-tools",
+        make("details", {}, make("summary", {}, "More settings"), group("data"), group("method")),
+        bar,
+      ),
       this.code.element,
-    ];
+    );
+  }
+
+  /** The keys of the playground as a whole, which has the focus when it fills the screen. */
+  private press(event: KeyboardEvent): void {
+    const { slider } = this.figure;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === "b") this.change({ at: undefined });
+    else if (event.key in SLIDER_KEYS) {
+      slider.valueAsNumber += SLIDER_KEYS[event.key];
+      slider.dispatchEvent(new Event("input"));
+      event.preventDefault();
+    }
   }
 
   /** Take the state from the address. One with no settings in it points to a heading. */
   private open(): void {
-    const { hash } = location;
-    this.address = hash;
-    clearTimeout(this.addressTimer);
-    this.addressTimer = 0;
-    this.notice.textContent = "";
-    try {
-      if (!hash) this.state = { settings: defaults(this.rules) };
-      else if (!document.getElementById(hash.slice(1))) this.state = fromLink(hash, this.rules);
-    } catch (error) {
-      this.notice.textContent = `This link cannot be opened: ${reason(error)}. Nothing was changed.`;
+    const hash = this.address.read();
+    if (!hash || !document.getElementById(hash.slice(1))) {
+      this.notice.textContent = this.brought.textContent = "";
+      this.setByHand.clear();
+      this.state = { settings: defaults(this.rules) };
+      try {
+        if (hash) this.state = fromLink(hash, this.rules);
+      } catch (error) {
+        this.notice.textContent = `This link cannot be opened: ${reason(error)}. Here is the opening picture.`;
+      }
+      this.questions.opened(this.state);
     }
     this.refit();
   }
 
   private choose(name: string, value: string | number): void {
-    const settings = { ...this.state.settings, [name]: value };
-    const redraws = name === "data" || this.rules.settings[name].group === "data";
-    const { at, points } = this.state;
-    if (redraws && points) this.offerUndo();
-    this.change({
-      settings,
-      points: redraws ? undefined : points,
-      at: redraws && name !== "data" ? at : undefined,
-    });
-  }
+    const before = this.state;
+    this.setByHand.add(name);
+    const others = broughtAlong(before.settings, name, value, this.rules, this.setByHand);
+    const settings = { ...before.settings, [name]: value, ...others };
+    const at = this.rules.settings[name].group === "data" ? before.at : undefined;
+    let { points } = before;
+    const replaced = points && name !== "split" && !sameDraw(before.settings, settings);
+    if (replaced) {
+      this.address.keep();
+      points = undefined;
+    } else if (points && name === "split") points = shuffled(points);
+    this.change({ settings, points, at });
 
-  /** New data takes the place of points that were moved by hand. Back brings them back. */
-  private offerUndo(): void {
-    this.writeAddress();
-    history.pushState(null, "", location.hash);
+    const named = Object.keys(others).filter((other) => applies(other, settings, this.rules));
+    const list = words(named, settings, this.rules);
+    setText(this.brought, list && `Changed to suit. ${list}`);
+    const undo = button("Undo", () =>
+      this.change({ settings: before.settings, points: before.points }),
+    );
+    if (replaced) this.notice.append("New points took the place of those that you moved. ", undo);
   }
 
   private edited(points?: Point[]): void {
@@ -148,95 +201,122 @@ export class Playground {
 
   private togglePin(): void {
     const { settings, points, at, pin } = this.state;
-    const pinned = pin ? undefined : { settings, points, at };
-    if (pinned && this.fitter.current) this.pinFitter.want(request(pinned), this.played);
-    this.change({ pin: pinned });
+    if (!pin) this.pinFitter.want(request(this.state), this.last.played);
+    this.change({ pin: pin ? undefined : { settings, points, at } });
   }
 
   private change(changes: Partial<State>): void {
     this.state = { ...this.state, ...changes };
-    this.notice.textContent = "";
-    // Browsers refuse an address that changes many times a second.
-    if (!this.addressTimer) this.writeAddress();
+    if (changes.settings || changes.points) this.noticesAreOld = true;
     this.refit();
-  }
-
-  private writeAddress(): void {
-    const link = toLink(this.state, this.rules);
-    clearTimeout(this.addressTimer);
-    this.addressTimer = 0;
-    // Back changes the address a moment before "hashchange" says so. Leave that one to be read.
-    if (link === location.hash || location.hash !== this.address) return;
-    history.replaceState(null, "", link);
-    this.address = location.hash;
-    this.addressTimer = setTimeout(() => this.writeAddress(), 350);
+    this.address.follow();
   }
 
   private refit(): void {
+    const { at, pin } = this.state;
     const opening = JSON.stringify(request({ settings: defaults(this.rules) }));
-    const jobs = [
-      [this.fitter, this.state],
-      [this.pinFitter, this.state.pin],
-    ] as const;
-    for (const [fitter, experiment] of jobs) {
-      let asked = experiment && request(experiment);
-      // Under the hand, the frames that the slider is not at would only slow the fit down.
-      if (fitter === this.fitter && this.editor.dragging) {
-        asked = { ...asked, only: this.state.at === undefined ? [] : [this.state.at] };
-      }
-      if (asked) fitter.want(asked, JSON.stringify(asked) === opening ? this.opening : undefined);
-    }
+    const known = (asked?: Request): Played | undefined =>
+      JSON.stringify(asked) === opening ? this.opening : undefined;
+    const [asked, pinned] = [request(this.state), pin && request(pin)];
+    // Under the hand, the frames that the slider is not at would only slow the fit down.
+    if (this.editor.dragging) asked.only = at === undefined ? [] : [at];
+    this.fitter.want(asked, known(asked));
+    this.pinFitter.want(pinned, known(pinned));
     this.draw();
   }
 
   private draw(): void {
     const { settings, points, at, truth, weights, pin } = this.state;
-    const { figure: data, limits, classes, problem, notes } = this.played;
+    const { played, asked } = this.last;
+    const { figure: data, limits, classes, problem, notes } = played;
+    const { current } = this.fitter;
+    // Until other data has come, the points on the screen are the old ones, and cannot be moved.
+    const own =
+      sameDraw(asked.settings, settings) || (points && asked.settings.data === settings.data);
+    const live = Boolean(own && (points || !asked.points));
     const names = classes.length ? ["x₁", "x₂"] : ["x", "y"];
-    const scene = { title: "Fit", names, limits, classes, points: points ?? this.played.points };
-    const kept = pin && this.pinFitter.current && this.pinned?.figure;
-    const pinned = kept ? { fit: kept.fit, frame: frameAt(kept, pin.at) } : undefined;
-    this.editor.show(scene);
+    const scene = {
+      title: "Fit",
+      names,
+      limits,
+      classes,
+      points: (live && points) || played.points,
+    };
+    const [pinned, pinWords] = this.pin();
+    this.editor.show(scene, live);
     this.figure.show({
       scene,
       data,
       at,
-      weights,
+      weights: Boolean(weights),
       pinned,
-      truth: truth ? this.played.truth : undefined,
+      truth: truth ? played.truth : undefined,
     });
-    this.figure.element.ariaBusy = String(!this.fitter.current);
+    this.figure.element.ariaBusy = String(!current);
 
-    for (const control of this.controls) control.show(settings);
-    this.truth[1].checked = Boolean(truth);
-    this.weights[1].checked = Boolean(weights);
-    setText(this.pinButton, pin ? "Unpin" : "Pin this fit");
-    setText(
-      this.pinWords,
-      kept && pinned ? `Pinned, in grey dashes: ${kept.readouts[pinned.frame]}` : "",
-    );
-    const lines = problem ? [problem] : (notes ?? []);
-    if (this.notes.textContent !== lines.join("")) {
-      this.notes.replaceChildren(
-        ...lines.map((line) => make("p", { className: "lab-note" }, line)),
-      );
+    // What speaks of a result is offered only while it is the result of these settings.
+    const whole = current && data !== undefined && !data.brief;
+    for (const saver of this.savers) saver.disabled = !whole || !this.pinFitter.current;
+    this.pinButton.disabled = !whole && !pin;
+    this.code.show(current ? played : undefined, at);
+    this.notes.show(problem ? [problem] : (notes ?? []), current);
+    // Taking a line away during a drag would move the picture from under the hand.
+    if (!this.editor.dragging) {
+      this.questions.changed(this.state);
+      if (this.noticesAreOld) this.notice.textContent = this.brought.textContent = "";
+      this.noticesAreOld = false;
     }
-    this.code.show(this.played.code, data, at);
+    for (const control of this.controls) control.show(settings, this.rules);
+    this.truth[1].checked = Boolean(truth);
+    setText(this.pinButton, pin ? "Unpin" : "Pin this fit");
+    setText(this.pinWords, pinWords);
+  }
+
+  /** The pinned model, if it can be drawn; and its name, with whatever sets it apart. */
+  private pin(): [Shown | undefined, string] {
+    const { pin, settings, points } = this.state;
+    if (!pin) return [undefined, ""];
+    const apart = Object.keys(settings).filter(
+      (name) =>
+        name === "method" ||
+        (pin.settings[name] !== settings[name] && applies(name, pin.settings, this.rules)),
+    );
+    const moved = String(pin.points) === String(points) ? "" : " · other points";
+    const name = words(apart, pin.settings, this.rules) + moved;
+    const { figure: data, classes, problem } = (this.pinFitter.current && this.pinned) || {};
+    if (!data)
+      return [undefined, `Pinned, but not fitted. ${name}${problem ? `. ${problem}` : ""}`];
+    const frame = frameAt(data, pin.at);
+    const fits = classes?.length === this.last.played.classes.length;
+    const how = fits ? "in grey dashes" : "and not drawn on this kind of data";
+    return [
+      fits ? { data, frame } : undefined,
+      `Pinned, ${how}. ${name} · ${data.readouts[frame]}`,
+    ];
   }
 
   private caption(): string[] {
     const { settings, points } = this.state;
-    const words = (group: string): string =>
-      this.controls
-        .filter((control) => control.setting.group === group && control.applies(settings))
-        .map((control) => control.words(settings))
-        .join(" · ");
-    const data = points ? "Points moved by hand" : words("data");
-    const lines = [this.figure.readout.textContent, this.pinWords.textContent, words("main")];
-    return [...lines, `${data} · ${words("method")}`].filter(Boolean);
+    const group = (name: string): string => {
+      const own = this.controls.filter(
+        (each) => each.setting.group === name && !each.element.hidden,
+      );
+      return words(
+        own.map((each) => each.name),
+        settings,
+        this.rules,
+      );
+    };
+    const data = points ? "Points moved by hand" : group("data");
+    const lines = [this.figure.readout.textContent, this.pinWords.textContent, group("main")];
+    return [...lines, `${data} · ${group("method")}`].filter(Boolean);
   }
 }
 
-function request({ settings, points }: Experiment): object {
+function request({ settings, points }: Experiment): Request {
   return { kind: "playground", settings, points };
+}
+
+function sameDraw(one: Settings, other: Settings): boolean {
+  return DRAWN_FROM.every((name) => one[name] === other[name]);
 }

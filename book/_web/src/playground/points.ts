@@ -14,18 +14,29 @@ const ARROWS: Record<string, Pair> = {
 };
 const REACH = 16; // pixels from a point at which a finger still takes hold of it
 
+/** The same points, with others of each class chosen to validate. */
+export function shuffled(points: Point[]): Point[] {
+  const piles = [0, 1].map((label) => points.filter((p) => p[3] === label).map((p) => p[2]));
+  return points.map(([x, y, , label]) => {
+    const [validates] = piles[label].splice(Math.floor(Math.random() * piles[label].length), 1);
+    return [x, y, validates, label];
+  });
+}
+
 export class PointEditor {
   private scene?: Scene;
   private chosen = 0;
+  private live = true;
   dragging = false;
   private pressed = false;
   private held?: Pair; // from the pointer to the point that it is dragging
   private readonly side = button("", () => this.flip(2));
   private readonly label = button("Other class", () => this.flip(3));
   private readonly remover = button("Remove", () => this.remove());
+  private readonly adder = button("Add a point", () => this.add(this.middle()));
   readonly tools = box(
     "lab-row",
-    button("Add a point", () => this.add(this.middle())),
+    this.adder,
     button("Next point", () => this.choose(this.chosen + 1)),
     this.side,
     this.label,
@@ -53,13 +64,16 @@ export class PointEditor {
     });
   }
 
-  /** Call this before the panel draws the scene. */
-  show(scene: Scene): void {
+  /** Call this before the panel draws the scene. Its points can be edited only if it is `live`. */
+  show(scene: Scene, live: boolean): void {
     this.scene = scene;
+    this.live = live;
+    this.panel.svg.classed("lab-outdated", !live);
+    this.adder.disabled = !live;
     this.chosen = Math.max(0, Math.min(this.chosen, scene.points.length - 1));
     const point = scene.points.at(this.chosen);
     setText(this.side, point?.[2] ? "To training" : "To validation");
-    this.side.disabled = this.label.disabled = this.remover.disabled = !point;
+    this.side.disabled = this.label.disabled = this.remover.disabled = !point || !live;
     this.label.hidden = !scene.classes.length;
   }
 
@@ -95,7 +109,7 @@ export class PointEditor {
 
   private grab(event: PointerEvent): void {
     const row = this.near(event);
-    this.pressed = event.button === 0;
+    this.pressed = this.live && event.button === 0;
     if (!this.pressed || row < 0) return;
     event.preventDefault();
     const [[x, y], [across, up]] = [this.under(event), this.points[row]];
@@ -141,7 +155,6 @@ export class PointEditor {
       this.choose(this.chosen, true);
     } else return;
     event.preventDefault();
-    event.stopPropagation(); // or the site would take an arrow key as "next chapter"
   }
 
   private choose(row: number, focus = false): void {
@@ -183,6 +196,7 @@ export class PointEditor {
 
   /** Four decimals are finer than a pixel, and keep a link short. */
   private edit(points: Point[]): void {
+    if (!this.live) return;
     this.panel.svg.classed("lab-touched", true);
     this.onChange(points.map((point) => point.map((value) => Number(value.toFixed(4))) as Point));
   }

@@ -11,7 +11,10 @@ export interface Rules {
   mostPoints: number;
   farthest: number;
   settings: Record<string, Setting>;
+  suited: [Conditions, Settings][];
 }
+
+type Conditions = Record<string, string[]>;
 
 export interface Setting {
   label: string;
@@ -19,7 +22,7 @@ export interface Setting {
   group: string;
   choices: Record<string, string> | null;
   span: [number, number, number] | null;
-  when: Record<string, string[]>;
+  when: Conditions;
 }
 
 /** One model: what was fitted to what, and the slider's index if it is not at the best. */
@@ -39,6 +42,48 @@ const LONGEST = 30_000; // characters in a link
 
 export function defaults(rules: Rules): Settings {
   return Object.fromEntries(Object.entries(rules.settings).map(([name, s]) => [name, s.default]));
+}
+
+function meets(settings: Settings, conditions: Conditions): boolean {
+  return Object.entries(conditions).every(([name, all]) => all.includes(String(settings[name])));
+}
+
+export function applies(name: string, settings: Settings, rules: Rules): boolean {
+  return meets(settings, rules.settings[name].when);
+}
+
+/** Some settings, as a caption gives them. */
+export function words(names: string[], settings: Settings, rules: Rules): string {
+  const each = names.map((name) => {
+    const { label, choices } = rules.settings[name];
+    return `${label}: ${choices?.[settings[name]] ?? settings[name]}`;
+  });
+  return each.join(" · ");
+}
+
+/** The other settings that change to suit a choice. Any that the reader has set is left alone. */
+export function broughtAlong(
+  before: Settings,
+  name: string,
+  value: string | number,
+  rules: Rules,
+  setByHand: Set<string>,
+): Settings {
+  const [usual, after] = [defaults(rules), { ...before, [name]: value }];
+  const met = [before, after].map((each) => rules.suited.filter(([when]) => meets(each, when)));
+  const [suitedBefore, suits] = met.map(
+    (lines): Settings => Object.assign({ ...usual }, ...lines.map(([, values]) => values)),
+  );
+  const affected = met
+    .flat()
+    .flatMap(([when, values]) => (name in when ? Object.keys(values) : []));
+  const changed = affected.filter(
+    (other) =>
+      !setByHand.has(other) &&
+      [usual[other], suitedBefore[other]].includes(before[other]) &&
+      suits[other] !== before[other],
+  );
+  return Object.fromEntries(changed.map((other) => [other, suits[other]]));
 }
 
 export function toLink(state: State, rules: Rules): string {

@@ -1,10 +1,10 @@
 // A reader's own CSV file. It goes to this page's Python, and never to a server or into a link.
 
 import { box, button, make, setText } from "../dom";
-import { type FigureData, frameAt, numbers, type Packed } from "../figure/data";
+import { frameAt, numbers, type Packed } from "../figure/data";
 import { Figure } from "../figure/figure";
-import { CodeBox } from "./code";
-import { checkbox } from "./controls";
+import { CodeBox, type Result } from "./code";
+import { checkbox, Notes } from "./controls";
 import { Newest } from "./newest";
 
 export interface TableRules {
@@ -13,13 +13,11 @@ export interface TableRules {
 }
 
 /** From `fit_file`, in `mlrefined_regcv/browser/uploads.py`. */
-interface Fitted {
+interface Fitted extends Result {
   columns?: string[];
   target?: string;
   problem?: string;
   notes?: string[];
-  figure?: FigureData;
-  code?: string[];
   coefficients?: { names: string[]; hidden: number; headings: string[]; values: Packed };
 }
 
@@ -29,6 +27,8 @@ const ENCODINGS = { "utf-8": "utf-8", cp1252: "cp1252", "utf-16": "utf-16" };
 export class OwnTable {
   private file?: { name: string; content: string };
   private fitted: Fitted = {};
+  private at?: number;
+  private reading?: File;
   private readonly dropped = new Set<string>();
   private readonly target = this.menu({});
   private readonly fit: HTMLSelectElement;
@@ -37,11 +37,19 @@ export class OwnTable {
   private readonly classes = checkbox("The target’s numbers are classes", () => this.refit());
   private readonly inputs = box("lab-row");
   private readonly heading = make("strong");
-  private readonly notes = make("div", { ariaLive: "polite" });
+  private readonly notes = new Notes();
+  private readonly refusal = make("p", { className: "lab-note", role: "alert" });
+  private readonly more = make("p", { className: "lab-aside" }, "Scroll the table for the rest.");
   private readonly slopes = make("div", { className: "lab-slopes", tabIndex: 0 });
   private readonly code = new CodeBox();
-  private readonly figure = new Figure((at) => this.draw(at));
-  private readonly fitter = new Newest<Fitted>((fitted) => this.hear(fitted));
+  private readonly figure = new Figure((view) => {
+    if ("at" in view) this.at = view.at;
+    this.draw();
+  });
+  private readonly fitter = new Newest<object, Fitted>(
+    (fitted) => this.hear(fitted),
+    "Stopped before these settings were fitted.",
+  );
   private readonly settings: HTMLElement;
 
   constructor(
@@ -73,19 +81,25 @@ export class OwnTable {
     this.settings = make("div", { hidden: true }, box("lab-controls", ...controls));
     const inputs = make("details", {}, make("summary", {}, "Columns to use"), this.inputs);
     this.settings.append(box("lab-row", this.classes[0]), inputs);
-    this.figure.element.hidden = this.code.toggle.hidden = true;
     const chooser = button("Choose a CSV file", () => picker.click());
     home.replaceChildren(
       box("lab-row lab-drop", chooser, picker, "or drop one anywhere on this page.", this.heading),
+      this.refusal,
       this.settings,
       this.fitter.element,
-      this.notes,
+      this.notes.element,
       this.figure.element,
       this.slopes,
+      this.more,
       this.code.toggle,
       this.code.element,
     );
-    this.slopes.hidden = true;
+    new ResizeObserver(() => {
+      const { scrollHeight, clientHeight, scrollWidth, clientWidth } = this.slopes;
+      this.more.hidden = scrollHeight <= clientHeight && scrollWidth <= clientWidth;
+    }).observe(this.slopes);
+    this.more.hidden = true;
+    this.draw();
   }
 
   private menu(choices: Record<string, string>): HTMLSelectElement {
@@ -96,23 +110,27 @@ export class OwnTable {
   private async open(file?: File): Promise<void> {
     if (!file) return;
     this.home.scrollIntoView({ block: "start" });
+    this.reading = file;
+    const refuse = (why: string): void => setText(this.refusal, `“${file.name}” ${why}`);
     if (file.size > this.rules.largestFile) {
       const limit = `${this.rules.largestFile / 1e6} MB`;
-      return this.say([`“${file.name}” is over this page’s limit of ${limit}. Use fewer rows.`]);
+      return refuse(`is over this page’s limit of ${limit}. Use fewer rows.`);
     }
     const reader = new FileReader();
     await new Promise((done) => {
       reader.onloadend = done;
       reader.readAsDataURL(file);
     });
-    if (typeof reader.result !== "string") return this.say([`“${file.name}” could not be read.`]);
+    if (this.reading !== file) return;
+    if (typeof reader.result !== "string") return refuse("could not be read.");
     this.file = { name: file.name, content: reader.result.split(",")[1] ?? "" };
     setText(this.heading, file.name);
     this.settings.hidden = this.classes[1].checked = false;
     this.header.selectedIndex = this.encoding.selectedIndex = 0;
     this.forgetColumns();
+    this.fitted = {};
+    this.fitter.want();
     this.refit();
-    if (this.fitter.current) this.hear(this.fitted);
   }
 
   private forgetColumns(): void {
@@ -132,13 +150,14 @@ export class OwnTable {
       header: this.header.value ? this.header.value === "True" : undefined,
       encoding: this.encoding.selectedIndex ? this.encoding.value : undefined,
     });
-    this.figure.element.ariaBusy = String(!this.fitter.current);
+    setText(this.refusal, "");
+    this.at = undefined;
+    this.draw();
   }
 
   private hear(fitted: Fitted): void {
-    if (!this.fitter.current) return;
     this.fitted = fitted;
-    const { columns = [], target = "", problem, notes = [] } = fitted;
+    const { columns = [], target = "" } = fitted;
     if (columns.join("\n") !== [...this.target.options].map(({ value }) => value).join("\n")) {
       const chosen = this.target.value;
       this.forgetColumns();
@@ -148,7 +167,6 @@ export class OwnTable {
       // The names have changed under a target that was chosen, so that one is gone.
       if (chosen && !columns.includes(chosen)) this.refit();
     }
-    this.say(problem ? [problem] : notes);
     this.draw();
   }
 
@@ -162,16 +180,14 @@ export class OwnTable {
     return label;
   }
 
-  private say(lines: string[]): void {
-    this.notes.replaceChildren(...lines.map((line) => make("p", { className: "lab-note" }, line)));
-  }
-
-  private draw(at?: number): void {
-    const { figure: data, code, coefficients } = this.fitted;
+  private draw(): void {
+    const { figure: data, coefficients, problem, notes = [] } = this.fitted;
+    const [{ current }, at] = [this.fitter, this.at];
     this.figure.element.hidden = this.code.toggle.hidden = !data;
-    this.figure.element.ariaBusy = String(!this.fitter.current);
-    this.slopes.hidden = !coefficients;
-    this.code.show(code, data, at);
+    this.figure.element.ariaBusy = String(!current);
+    this.slopes.hidden = !coefficients || !current;
+    this.notes.show(problem ? [problem] : notes, current);
+    this.code.show(current ? this.fitted : undefined, at);
     if (data) this.figure.show({ scene: data.fit, data, at });
     if (!data || !coefficients) return;
 

@@ -24,6 +24,11 @@ export class Activity {
     else this.bar.value = share;
   };
 
+  /** Show again what was last being waited for. */
+  resume(): void {
+    this.element.hidden = false;
+  }
+
   end(): void {
     this.element.hidden = true;
   }

@@ -20,23 +20,35 @@ export interface Listener {
 interface Pending extends Listener {
   resolve(reply: string): void;
   reject(error: Error): void;
+  question: Question;
+  unwanted?: AbortSignal;
 }
 
 export class Stopped extends Error {}
+export class Overtaken extends Stopped {}
 
 let worker: Worker | undefined;
 let asked = 0;
+let starting: number | undefined; // since when, if Python has not yet begun a question
+let patience = 0; // milliseconds that it took to start
+let running: { id: number; overdue: boolean } | undefined;
 const pending = new Map<number, Pending>();
 
-export async function ask<Reply>(request: object, listener: Listener): Promise<Reply> {
+/** Once it is `unwanted`, a quick question is still answered, and a slow one is `Overtaken`. */
+export async function ask<Reply>(
+  request: object,
+  listener: Listener,
+  unwanted?: AbortSignal,
+): Promise<Reply> {
   if (FROM_DISK) throw new Error(NEEDS_SERVER);
   listener.waiting(worker ? "Waiting for Python…" : "Starting Python…");
   worker ??= newWorker();
   const question: Question = { id: ++asked, request: JSON.stringify(request) };
   worker.postMessage(question);
   const reply = new Promise<string>((resolve, reject) => {
-    pending.set(question.id, { ...listener, resolve, reject });
+    pending.set(question.id, { ...listener, resolve, reject, question, unwanted });
   });
+  unwanted?.addEventListener("abort", endUnwanted);
   return JSON.parse(await reply);
 }
 
@@ -48,7 +60,33 @@ export function stop(why: Error = new Stopped("Stopped.")): void {
   pending.clear();
 }
 
+/** Ending a question costs a new start. So it first gets as long as a start takes. */
+function endUnwanted(): void {
+  if (!running?.overdue || !pending.get(running.id)?.unwanted?.aborted) return;
+  worker?.terminate();
+  worker = newWorker();
+  for (const [id, each] of pending) {
+    if (each.unwanted?.aborted) {
+      each.reject(new Overtaken("A newer request took its place."));
+      pending.delete(id);
+    } else worker.postMessage(each.question);
+  }
+}
+
+function begin(id: number): void {
+  if (starting !== undefined) patience = Math.max(1000, performance.now() - starting);
+  starting = undefined;
+  const own = { id, overdue: false };
+  running = own;
+  setTimeout(() => {
+    own.overdue = true;
+    endUnwanted();
+  }, patience);
+  pending.get(id)?.waiting("Working…");
+}
+
 function newWorker(): Worker {
+  starting = performance.now();
   const made = new Worker(new URL(WORKER, SCRIPT), { type: "module" });
   made.onmessage = ({ data }: MessageEvent<News>) => made === worker && hear(data);
   made.onerror = (event) => {
@@ -62,11 +100,12 @@ function hear(news: News): void {
   if ("failure" in news) stop(new Error(news.failure));
   else if ("loaded" in news) {
     const share = news.loaded / news.total;
+    starting = performance.now(); // a second start has nothing to download
     for (const each of pending.values()) {
       if (share < 1) each.waiting("Downloading Python, this once…", share);
       else each.waiting("Starting Python…");
     }
-  } else if ("started" in news) pending.get(news.id)?.waiting("Working…");
+  } else if ("started" in news) begin(news.id);
   else if ("printed" in news) pending.get(news.id)?.printed?.(news.printed);
   else {
     pending.get(news.id)?.resolve(news.reply);

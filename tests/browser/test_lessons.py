@@ -1,0 +1,121 @@
+"""What the playground teaches: each preset's words, and the picture after any one change."""
+
+import runpy
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+
+from mlrefined_regcv.browser.playground import play
+from mlrefined_regcv.browser.settings import SETTINGS, suited
+from tests.helpers import ROOT
+
+pytestmark = pytest.mark.filterwarnings("ignore::mlrefined_regcv.SweepWarning")
+
+QUESTIONS = runpy.run_path(str(ROOT / "book/_tools/questions.py"))["questions"]()
+
+
+def sweep_of(settings, points=None):
+    exec("".join(play(settings, points)["code"]), names := {})
+    return names["sweep"]
+
+
+def opened(link, **changes):
+    fields = dict(parse_qsl(link[1:]))
+    settings = {
+        name: (str if not s.span else int if s.span[2] == 1 else float)(fields[name])
+        for name, s in SETTINGS.items()
+        if name in fields
+    }
+    listed = fields["points"].split(";") if "points" in fields else None
+    points = listed and [[float(part) for part in point.split(",")] for point in listed]
+    return sweep_of(settings | changes, points)
+
+
+def overfitting(sweep):
+    return sweep.validation_error[-1] / sweep.validation_error.min()
+
+
+def outlier(link):
+    sweep, before = opened(link), sweep_of({})
+    assert sweep.best_setting / before.best_setting == pytest.approx(20, rel=0.05)
+    points = np.array(play({})["points"])
+    points[5, 1] = -1.8
+    assert sweep_of({}, points.tolist()).best_setting < before.best_setting / 10
+
+
+def more_points(link):
+    sweep, before = opened(link), sweep_of({})
+    assert sweep.best_setting < before.best_setting / 10
+    assert overfitting(sweep) < 1.1 and overfitting(before) > 10
+
+
+def network(link):
+    sweep = opened(link)
+    assert overfitting(sweep) > 3 and sweep.train_error[-1] < 0.2**2 / 3  # far below the noise
+    assert opened(link, steplength="0.01", steps="500").best_setting < sweep.best_setting / 2
+
+
+def steps(link):
+    for draw in {}, {"seed": 0}, {"seed": 1}, {"seed": 2}:
+        ours, *others = (
+            opened(link, method=method, values=25, **draw).validation_error.min()
+            for method in ("tv", "l2", "l1", "elastic")
+        )
+        assert 1.5 * ours < min(others)
+
+
+def lasso(link):
+    sweep = opened(link)
+    first, best, last = (np.count_nonzero(sweep.weights(k)) for k in (0, None, -1))
+    assert first < best == 6 and last == 10
+
+
+def boundary(link):
+    sweep = opened(link)
+    assert (
+        overfitting(sweep) > 5 and sweep.train_error[-1] < sweep.train_error[sweep.best_index] / 3
+    )
+
+
+LESSONS = [outlier, more_points, network, steps, lasso, boundary]
+
+
+@pytest.mark.parametrize("question, lesson", [*zip(QUESTIONS, LESSONS, strict=True)])
+def test_each_preset_shows_its_lesson(question, lesson):
+    assert opened(question.link).doubts == ()
+    lesson(question.link)
+
+
+def single_changes():
+    """Each control of the opening page. Then each optimizer and model, after early stopping."""
+    for name, setting in SETTINGS.items():
+        if all(SETTINGS[other].default in values for other, values in setting.when.items()):
+            yield from ({name: value} for value in setting.choices or setting.span[:2])
+    for name in "optimizer", "model":
+        yield from ({"method": "stopping", name: value} for value in SETTINGS[name].choices)
+    for optimizer in "GradientDescent", "Newton":
+        yield {"method": "stopping", "model": "network", "optimizer": optimizer}
+
+
+@pytest.mark.parametrize("change", [*single_changes()], ids=str)
+def test_one_change_gives_a_best_model_between_underfitting_and_overfitting(change):
+    reply = play(suited(change))
+    drawn = reply["figure"]
+    errors, best = drawn["frames"]["validation"], drawn["best"]
+    assert None not in errors and drawn["dial"]["sides"][1] == "overfitting"
+    if change in ({"noise": 0}, {"noise": 1}):  # nothing to overfit, and nothing to learn
+        assert best == (0 if change["noise"] else len(errors) - 1) and reply["notes"]
+    else:
+        assert 0 < best < len(errors) - 1 and reply["notes"] == ()
+    if "data" in change or list(change) == ["method"]:
+        assert errors[best] < 0.9 * errors[0] and errors[-1] > 1.05 * errors[best]
+
+
+def test_early_stopping_has_something_to_stop_before():
+    assert overfitting(sweep_of(suited({"method": "stopping"}))) > 3
+
+
+def test_a_run_that_blows_up_is_not_called_overfitting():
+    drawn = play({"method": "stopping", "optimizer": "GradientDescent"})["figure"]
+    assert drawn["dial"]["sides"] == ["underfitting", "diverging"]
