@@ -52,6 +52,8 @@ def grade(uploads: list[Upload], roster: Roster | None, given: argparse.Namespac
             "as ASSIGNMENT= to make or as --assignment."
         )
     back = roster and Return(course, roster, likeliest[0], given.column)
+    for entry in entries if roster else []:  # then the export is known to be for one assignment
+        entry.is_stray = entry.assignment != likeliest[0]
     if any(entry.assignment not in course.names for entry in entries):
         course.adopt_practice(given.sources.resolve().with_name(PRACTICE))
     recognize(entries, list(course.entries()), roster)

@@ -98,7 +98,7 @@ class Course:
         target = self.notebook("submitted", entry.assignment, entry.student)
         target.parent.mkdir(parents=True, exist_ok=True)
         old, new = target.read_bytes() if target.exists() else b"", entry.text.encode()
-        if old and old != new and entry.is_stray:
+        if old and entry.is_stray:
             return entry
         if old and not new:
             entry.flags.append("The grade is for the notebook that was handed in before.")

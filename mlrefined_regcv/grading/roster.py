@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -87,7 +88,7 @@ class Roster:
         raise ValueError(
             f"{self.path} is neither Canvas's gradebook export, with the columns Student, ID and "
             f"Section, nor Moodle's grading worksheet, with {', '.join(NEEDED['Moodle'])}. "
-            "Download it again, with the site's language set to English."
+            "The titles must be spelt just so. Download it again, with the site set to English."
         )
 
     def _enrol(self, line: int, row: list[str]) -> None:
@@ -98,7 +99,9 @@ class Roster:
             return
         form = "Participant " * (self.site == "Moodle")
         if not (found := re.fullmatch(f"{form}([0-9]+)", key)):
-            raise self._refusal(line, f"has the {title} {key!r}, which is not like {form}501")
+            raise self._refusal(
+                line, f"has the {title} {key!r}, and not a plain one like {form}501"
+            )
         if found[1] in self.people:
             raise self._refusal(line, f"has the {title} {key} a second time")
         row[self.header.index(title)] = key
@@ -128,11 +131,6 @@ class Roster:
     def column(self, assignment: str, chosen: str | None) -> int:
         """Where this assignment's grades go. On Canvas, `chosen` is a column's title or number."""
         if self.site == "Moodle":
-            if not NUMBER.fullmatch(self._maximum(0)):
-                raise ValueError(
-                    f"{self.path} gives no Maximum Grade. Set the assignment's type of grade to "
-                    "Point, and download the worksheet again."
-                )
             return self.header.index("Grade")
         titled = (re.fullmatch(r"(.*) \((\d+)\)", title.casefold()) for title in self.header)
         columns = {at: title for at, title in enumerate(titled) if title}
@@ -150,15 +148,21 @@ class Roster:
             )
         return found[0]
 
-    def _maximum(self, column: int) -> str:
-        first, *_ = self.people.values()
-        return self.cell(first.cells, "Maximum Grade") or self.points_possible[column].strip()
-
     def out_of(self, column: int) -> float:
-        """The points that the site gives for the assignment, or 0 if it does not say."""
-        if not NUMBER.fullmatch(most := self._maximum(column) or "0"):
-            raise ValueError(f"{self.path} has {most!r} as the points of {self.header[column]}.")
-        return float(most.replace(",", "."))
+        """The points that the site gives for the assignment, or 0 if Canvas does not say."""
+        if self.site == "Canvas":
+            title, cells = "Points Possible", {self.points_possible[column].strip() or "0"}
+        else:
+            title = "Maximum Grade"
+            cells = {self.cell(person.cells, title) for person in self.people.values()}
+        if cells == {""}:
+            raise ValueError(
+                f"{self.path} gives no {title}. Set the assignment's type of grade to Point, and "
+                "download the worksheet again."
+            )
+        if len(cells) > 1 or not NUMBER.fullmatch(min(cells)):
+            raise ValueError(f"The {title} in {self.path} must be one number, not {sorted(cells)}.")
+        return float(min(cells).replace(",", "."))
 
     def write(self, path: Path) -> None:
         """With commas between the cells, and a point in Moodle's grades: any site reads those."""
@@ -183,5 +187,7 @@ def _is_among(title: str, titles: tuple[str, ...]) -> bool:
 
 
 def _letters(name: str) -> str:
-    """The sites drop spaces and signs from a file's name, and zips may garble all but ASCII."""
-    return re.sub("[^a-z0-9]", "", unicodedata.normalize("NFC", name).lower())
+    """The sites drop spaces and signs from a file's name."""
+    with suppress(UnicodeError):  # a zip need not say that its names are UTF-8
+        name = name.encode("cp437").decode()
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))

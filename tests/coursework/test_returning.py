@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import nbformat
@@ -20,8 +21,19 @@ from PIL import Image
 from mlrefined_regcv.grading.__main__ import main
 from mlrefined_regcv.grading.course import Course
 from mlrefined_regcv.grading.intake import Entry
+from mlrefined_regcv.grading.owners import recognize
+from mlrefined_regcv.grading.roster import Roster
 from mlrefined_regcv.grading.steps import settings
-from tests.coursework.submissions import Canvas, Moodle, cell_of, export, login, source, table
+from tests.coursework.submissions import (
+    Canvas,
+    Moodle,
+    cell_of,
+    export,
+    login,
+    number,
+    source,
+    table,
+)
 from tests.coursework.test_practice import PICTURE, STOPPING, file_of, notebook_of
 from tests.helpers import ROOT
 
@@ -163,11 +175,13 @@ def test_a_moodle_student_is_one_student_from_assignment_to_assignment(desk, vis
     assert picture == [600, True]
 
     later = Moodle(desk.folder, {A: desk.work(name="project"), B: None}, "project", points=5)
-    desk.grade(later.export, later.roster)
+    export(later.export, later.files | {f"{later.path(A)}.old.ipynb": desk.work(0)})
+    desk.grade(later.export, later.roster, "--assignment=project")
     assert later.grades(desk.root) == {A: 2, B: None}
     found = [(row["student_id"], row["name"], row["score"]) for row in desk.rows()]
     assert found == [(student, A, "4.5"), (student, A, "2")]
 
+    export(later.export, later.files)
     assert "Is the worksheet this assignment's?" in desk.grade(later.export, site.roster)
     assert table(desk.root / "upload/project/roster.csv") == site.rows()
     later.roster.write_text(later.roster.read_text("utf-8").replace(",Yes,", ",No,"), "utf-8")
@@ -237,6 +251,25 @@ def test_a_course_that_version_1_1_marked_blind_keeps_its_marks_when_names_are_s
             assert b"Say why." in archive.read(name)
     kept = "student_id", "score", "test_score"
     assert [[r[k] for k in kept] for r in desk.rows()] == [[r[k] for k in kept] for r in before]
+
+
+def test_students_who_share_a_file_or_an_address_stay_apart(tmp_path):
+    def sent(name, id, site="Canvas", **more):
+        file = f"{name}_{id}_9001_work.ipynb" * (site == "Canvas")
+        return Entry(f"{name}_{id}", name, id, "penalties", file, site=site, **more)
+
+    def ids(entries, filed, roster=None):
+        recognize(entries, filed, roster)
+        return [entry.student for entry in entries]
+
+    anonymous = replace(sent("anon", "x"), site_id="")
+    assert ids([sent("b", "2")], [sent("a", "1")]) == ["b_2"]
+    assert ids([sent("renamed", "1")], [sent("a", "1")]) == ["a_1"]
+    assert ids([sent("a", "1"), sent("b", "2")], [anonymous]) == ["a_1", "b_2"]
+    site = Moodle(tmp_path, dict.fromkeys([A, "Student-A"]))
+    filed = [sent(A, "7", "Moodle", login=login(A))]
+    twin = sent("Student-A", number("Student-A", "penalties"), "Moodle")
+    assert ids([twin], filed, Roster(site.roster)) == [f"Student-A_{twin.site_id}"]
 
 
 def test_what_is_unclear_is_refused_before_anything_is_filed(desk):

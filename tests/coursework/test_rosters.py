@@ -48,7 +48,7 @@ def test_a_roster_that_was_saved_again_is_written_as_the_site_wrote_it(tmp_path,
 
 
 def test_decimal_commas_are_read_and_moodle_gets_points(tmp_path):
-    rows = Moodle(tmp_path, CLASS).rows()
+    rows = Moodle(tmp_path, CLASS).rows()[:2]
     rows[1][4:6], rows[1][-1] = ["12,5", "17,50"], "- good,\nand clear"
     roster = rewritten(tmp_path, saved(rows, delimiter=";"))
     roster.write(tmp_path / "out.csv")
@@ -73,11 +73,14 @@ def test_decimal_commas_are_read_and_moodle_gets_points(tmp_path):
         (Moodle, lambda text: text.replace("Status", "Grade"), "Grade twice"),
         (Moodle, lambda text: text[:-25], "Line 4 .* of the header's 10 cells"),
         (Moodle, lambda text: text.replace("Maximum Grade", "Scale"), "type of grade to Point"),
+        (Moodle, lambda text: text.replace("20.00", "2.00", 1), "one number, not .*'2.00'"),
+        (Canvas, lambda text: text.replace("20.00", "#N/A"), "one number, not .*#N/A"),
     ],
 )
 def test_a_roster_that_cannot_be_trusted_is_refused(tmp_path, Site, spoil, message):
     with pytest.raises(ValueError, match=message):
-        rewritten(tmp_path, spoil(saved(Site(tmp_path, CLASS).rows()))).column("penalties", None)
+        roster = rewritten(tmp_path, spoil(saved(Site(tmp_path, CLASS).rows())))
+        roster.out_of(roster.column("penalties", None))
 
 
 @both_sites
@@ -132,10 +135,11 @@ def test_what_a_file_s_name_says(path, label):
 
 
 def test_a_sender_s_number_and_name_must_agree(tmp_path):
-    canvas = rewritten(tmp_path, "LastName,FirstName,ID,Section\nÉtudiante,B,1,S")
+    canvas = rewritten(tmp_path, "LastName,FirstName,ID,Section\nÉtudiante,B,1,S\n学生,甲,3,S")
     garbled = "étudianteb".encode().decode("cp437")
     assert all(canvas.sender("1", name) for name in ("étudianteb", "e\u0301tudianteb", garbled))
     assert not canvas.sender("1", "team") and not canvas.sender("2", "étudianteb")
+    assert canvas.sender("3", "学生甲") and not canvas.sender("3", "小组")
     text = "Identifier,Full name,Grade,Last modified (grade)\nParticipant 5,Student A,,-"
     moodle = rewritten(tmp_path, text)
     assert moodle.sender("5", "Participant") and not moodle.sender("5", "Team 1")
