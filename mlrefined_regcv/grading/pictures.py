@@ -7,8 +7,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 MISSING = "missing-picture/"
-# As Markdown writes a picture, as HTML does, and anything else that nbconvert might take for one.
-REFERENCE = re.compile(r"""<img\b[^<>]*?["']attachment:([^"']*)[^<>]*>|attachment:(?=\S)""")
+LINK = re.compile(r"(\][(:]\s*<?)attachment:")
+# Formgrader finds only the pictures that are linked in Markdown, and outside any block of HTML.
+TAG = re.compile(r"""<img\b[^<>]*?src=(["']?)attachment:(.*?)\1(\s[^<>]*|/)?>""")
 
 
 def with_pictures(parts: list[tuple[str, NotebookNode]]) -> NotebookNode:
@@ -19,7 +20,7 @@ def with_pictures(parts: list[tuple[str, NotebookNode]]) -> NotebookNode:
     """
     texts, kept = [], NotebookNode()
     for text, cell in parts:
-        text = REFERENCE.sub(lambda m: f"![picture]({MISSING}{m[1]})" if m[1] else MISSING, text)
+        text = LINK.sub(rf"\1{MISSING}", TAG.sub(r"\n\n![picture](attachment:\2)\n\n", text))
         for name, bundle in cell.get("attachments", {}).items():
             new = f"picture-{len(kept) + 1}"
             spellings = "|".join(map(re.escape, {name, quote(name), name.replace(" ", "%20")}))

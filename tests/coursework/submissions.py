@@ -8,6 +8,7 @@ import zlib
 
 import nbformat
 
+from mlrefined_regcv.grading.intake import Entry
 from tests.helpers import ROOT
 
 
@@ -164,3 +165,15 @@ class Moodle(Site):
         assert plugin == ["assignsubmission", "file"]
         [who] = [who for who in self.work if self.key(who) == f"Participant {participant}"]
         return who
+
+
+def lost_parts(course, name, notebooks):
+    """For each student, the tests that their notebook fails when nbgrader grades it."""
+    entries = [Entry(s, s, "", name, text=nbformat.writes(nb)) for s, nb in notebooks.items()]
+    list(course.graded([course.file(entry) for entry in entries]))
+    with course.gradebook() as book:
+        grades = {s: book.find_submission_notebook(name, name, s).grades for s in notebooks}
+        return {
+            student: [g.name for g in own if g.cell_type == "code" and g.score != g.max_score]
+            for student, own in grades.items()
+        }

@@ -1,12 +1,6 @@
 """A student's view: real JupyterLab, on loopback."""
 
-import json
-import os
 import re
-import secrets
-import subprocess
-import sys
-import time
 
 import nbformat
 import pytest
@@ -15,6 +9,7 @@ from playwright.sync_api import expect
 import mlrefined_regcv as rc
 from tests.browsing import drawing
 from tests.helpers import ROOT
+from tests.jupyter import jupyterlab
 
 PATIENCE = 60_000  # milliseconds
 
@@ -23,24 +18,8 @@ PATIENCE = 60_000  # milliseconds
 def lab(tmp_path_factory):
     """A folder, and a function from a notebook's name in it to its address."""
     home, folder = tmp_path_factory.mktemp("jupyter"), tmp_path_factory.mktemp("notebooks")
-    token = secrets.token_hex()
-    places = {f"JUPYTER_{kind}_DIR": str(home / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
-    command = [
-        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
-        *("--port=0", f"--IdentityProvider.token={token}", "--expose-app-in-browser"),
-        *("--LabApp.news_url=", "--LabApp.extension_manager=readonly"),
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    with subprocess.Popen(command, cwd=folder, env=os.environ | places) as server:
-        try:
-            deadline = time.monotonic() + PATIENCE / 1000
-            while not (found := [f for f in home.glob("RUNTIME/jpserver-*.json") if f.read_text()]):
-                assert server.poll() is None and time.monotonic() < deadline
-                time.sleep(0.2)
-            url = json.loads(found[0].read_text())["url"]
-            yield folder, lambda name: f"{url}doc/tree/{name}?token={token}"
-        finally:
-            server.terminate()
+    with jupyterlab(folder, home) as address:
+        yield folder, lambda name: address(f"doc/tree/{name}")
 
 
 @pytest.fixture
