@@ -1,11 +1,19 @@
-"""Assignments in which each student has their own numbers, and notebooks done for them."""
+"""Assignments in which each student has their own numbers, and notebooks done for them.
+
+`python -m tests.coursework.own_numbers N` grades the model solutions for N made-up logins.
+"""
 
 import copy
 import json
 import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 
+from mlrefined_regcv.grading.course import Course
+from tests.coursework.submissions import lost_parts
 from tests.helpers import ROOT
 
 
@@ -30,3 +38,13 @@ def solved_by(login, course, name):
         if cell.metadata.nbgrader.solution:
             cell.source = answers[cell.id]
     return notebook
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder:
+        course = Course(with_own_numbers(Path(folder)))
+        for name in course.names:
+            logins = [f"{name}{number}@example.edu" for number in range(int(sys.argv[1]))]
+            lost = lost_parts(course, name, {one: solved_by(one, course, name) for one in logins})
+            failed = {login: parts for login, parts in lost.items() if parts}
+            print(f"{name}: {len(failed)} of {len(lost)} fall short {failed or ''}", flush=True)
