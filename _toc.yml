@@ -42,6 +42,11 @@ parts:
       - {file: book/practice/one_unit_at_a_time, title: One unit at a time}
       - {file: book/practice/where_it_wins, title: Where it wins}
       - {file: book/practice/in_other_libraries, title: In scikit-learn and PyTorch}
+  - caption: Assignments
+    chapters:
+      - {file: book/assignments/stopping, title: Early stopping}
+      - {file: book/assignments/penalties, title: Regularizers}
+      - {file: book/assignments/project, title: Project}
   - caption: Reference
     chapters:
       - file: book/reference/setup

@@ -88,6 +88,24 @@ def press(place, name):
     finish(getattr(place, "page", place))
 
 
+def downloaded(page, button, folder):
+    with page.expect_download() as download:
+        press(page, button)
+    download.value.save_as(file := folder / download.value.suggested_filename)
+    return file
+
+
+def open_file(page, file):
+    """Open a notebook in a page of cells, and return what the page says of it."""
+    report = page.locator(".lab-progress [aria-live]")
+    report.evaluate("report => report.replaceChildren()")
+    with page.expect_file_chooser() as chooser:
+        press(page, "Open a file")
+    chooser.value.set_files(file)
+    report.wait_for()
+    return report.inner_text()
+
+
 def drag(page, row, right, down):
     point = page.locator(f'[data-point="{row}"]')
     point.scroll_into_view_if_needed()

@@ -6,14 +6,16 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+import handouts
 import nbformat
+import sheets
 from docutils import nodes
 from questions import questions
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from web import TARGET
 
-from mlrefined_regcv.browser import needs, playground, settings, uploads
+from mlrefined_regcv.browser import playground, settings, uploads
 
 PLAYGROUND = "book/playground"
 
@@ -29,11 +31,17 @@ def data_for_script(data: object, name: str = "lab-data") -> nodes.raw:
 
 def add_to_page(app: Sphinx, page: nodes.document, name: str) -> None:
     source = Path(app.env.doc2path(name))
+    text = source.read_text("utf-8")
     if name == PLAYGROUND:
         fill_playground(page)
+    elif handouts.is_assignment(name):
+        text = handouts.handout(name)
+        sheet = sheets.sheet(name, nbformat.reads(text, as_version=4))
+        page += data_for_script({"sheet": sheet, "practice": []})
+        page["script"] = "cells.js"
     elif source.suffix == ".ipynb":
         mark_cells(page, name, source)
-    page += data_for_script(source.read_text("utf-8"), "page-source")
+    page += data_for_script(text, "page-source")
 
 
 def fill_playground(page: nodes.document) -> None:
@@ -61,27 +69,30 @@ def fill_playground(page: nodes.document) -> None:
 
 def mark_cells(page: nodes.document, name: str, source: Path) -> None:
     notebook = nbformat.read(source, as_version=4)
-    root, so_far = "../" * name.count("/"), []
+    sheet = sheets.sheet(name, notebook)
+    root = "../" * name.count("/")
     for node in list(page.findall(nodes.container)):
         if node.get("nb_element") != "cell_code":
             continue
-        cell = notebook.cells[node["cell_index"]]
+        cell, part = (
+            each[node["cell_index"]] for each in (notebook.cells, sheet["cells"])
+        )
         before, after = "", ""
-        so_far.append(cell.source)
-        if "hide-input" not in cell.metadata.get("tags", []):
-            if missing := needs.missing_libraries(so_far):
-                after = (
-                    f'<p class="lab-link">This cell needs {" and ".join(missing)}, itself or '
-                    "through an earlier cell, and so cannot run in a page. "
-                    f'<a href="{root}_sources/{name}.ipynb" download>'
-                    "Download the notebook</a> to run it.</p>"
-                )
-            else:
-                marks = f'data-cell="{node["cell_index"]}"'
-                if cell.id.endswith("-answer"):
-                    marks += f' data-exercise="{cell.id.removesuffix("-answer")}"'
-                before, after = f"<div {marks}>", "</div>"
-                page["script"] = "cells.js"
+        if part["role"] == "editable":
+            marks = f'id="nb-{cell.id}" data-cell="{cell.id}"'
+            if "check" in part:
+                marks += f' data-exercise="{cell.id.removesuffix("-answer")}"'
+            before, after = f"<div {marks}>", "</div>"
+            page["script"] = "cells.js"
+        else:
+            node["ids"].append(f"nb-{cell.id}")
+        if missing := part.pop("missing", None):
+            after = (
+                f'<p class="lab-link">This cell needs {" and ".join(missing)}, itself or '
+                "through an earlier cell, and so cannot run in a page. "
+                f'<a href="{root}_sources/{name}.ipynb" download>'
+                "Download the notebook</a> to run it.</p>"
+            )
         for words, chosen in cell.metadata.get("playground", {}).items():
             address = escape(f"{root}{PLAYGROUND}.html{settings.link(chosen)}")
             link = f'<a href="{address}">{escape(words)}</a>'
@@ -89,6 +100,10 @@ def mark_cells(page: nodes.document, name: str, source: Path) -> None:
         at = node.parent.index(node)
         node.parent.insert(at + 1, raw(after))
         node.parent.insert(at, raw(before))
+    practice = (
+        sheets.practice(source.parent) if source.parent.name == "practice" else []
+    )
+    page += data_for_script({"sheet": sheet, "practice": practice})
 
 
 def add_script(

@@ -1,12 +1,15 @@
 """What a notebook's cell needs: which earlier cells, and which libraries that a page lacks."""
 
 import ast
+import builtins
 import re
 import symtable
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
+
+import numpy as np
 
 IN_THE_PAGE = {"numpy", "autograd", "mlrefined_regcv", *sys.stdlib_module_names}
 # Names of the package that bring in another library, and modules that are known by another name.
@@ -19,6 +22,7 @@ LIBRARY_OF = {
     "estimators": "scikit-learn",
     "sklearn": "scikit-learn",
 }
+DRAWS = {*dir(np.random.RandomState), "integers"} - {"power"}  # what moves a random generator on
 
 
 class Names(NamedTuple):
@@ -27,27 +31,101 @@ class Names(NamedTuple):
     imported: set[str]
 
 
+class Step(NamedTuple):
+    cell: int
+    code: str
+    needed: bool  # if not, the last cell can go on after this one has failed
+
+
+def plan(cells: Sequence[str], hidden: Collection[int] = ()) -> list[Step]:
+    """What must run, in order, for the last cell to find things as a notebook would have left them.
+
+    That is every cell that shares a variable with it, directly or through others, since any of them
+    may change that variable in place. Of the `hidden` cells, which draw with libraries that a page
+    lacks, it is only the statements that those cells need.
+    """
+    parts = _parts(cells, hidden)
+    codes, last = [code for _, code in parts], len(parts) - 1
+    needed = {*prerequisites(codes), last}
+    shown = {k: _names(code) for k, (at, code) in enumerate(parts) if at not in hidden or k == last}
+    related = _sharing_variables(shown, needed & set(shown))
+    chosen = related.union(*(prerequisites(codes[: k + 1]) for k in related))
+    return [Step(*parts[k], needed=k in needed) for k in sorted(chosen)]
+
+
+def inputs(cells: Sequence[str], hidden: Collection[int] = ()) -> dict[str, list[int] | list[str]]:
+    """Which edits would put the last cell's result out of date.
+
+    That is any edit to the `cells` that made its variables. Each other cell is `watched` with a
+    pattern, for a line that could change a variable or a module on its way past.
+    """
+    parts = _parts(cells, hidden)
+    codes, makers, waiting = [code for _, code in parts], set(), [len(parts) - 1]
+    watched = [{"(?!)"} for _ in cells]
+    while waiting:
+        makers.add(reader := waiting.pop())
+        for name in _names(codes[reader]).read:
+            source = _source(name, codes[:reader])
+            is_module = source is not None and name in _names(codes[source]).imported
+            if source is None and name in vars(builtins):
+                continue
+            if source is not None and not is_module and source not in makers:
+                waiting.append(source)
+            for patterns in watched[parts[source or 0][0] : parts[reader][0]]:
+                patterns.add(rf"import .*\b{name}\b|^{name}\b" if is_module else rf"\b{name}\b")
+    return {
+        "cells": sorted({parts[k][0] for k in makers}),
+        "watched": ["|".join(sorted(patterns)) for patterns in watched],
+    }
+
+
+def _parts(cells: Sequence[str], hidden: Collection[int]) -> list[tuple[int, str]]:
+    """Each cell's number and code. An earlier hidden cell has a part for each statement."""
+    earlier = [
+        (at, code)
+        for at, cell in enumerate(cells[:-1])
+        for code in (map(ast.unparse, ast.parse(cell).body) if at in hidden else [cell])
+    ]
+    return [*earlier, (len(cells) - 1, cells[-1])]
+
+
+def _sharing_variables(cells: dict[int, Names], start: set[int]) -> set[int]:
+    # numpy has settings and a random state to be changed. The book's package has neither.
+    variables = {name for names in cells.values() for name in names.changed - names.imported}
+    variables -= {"rc"}
+    used = {k: (names.read | names.changed) & variables for k, names in cells.items()}
+    while True:
+        shared = set().union(*(used[k] for k in start))
+        if not (more := {k for k in cells if used[k] & shared} - start):
+            return start
+        start = start | more
+
+
 def prerequisites(cells: Sequence[str]) -> list[int]:
     """The earlier cells that must run, in order, for the last one to find its names."""
     needed, waiting = set(), [len(cells) - 1]
     while waiting:
         at = waiting.pop()
-        earlier = list(enumerate(map(_names, cells[:at])))
         for name in _names(cells[at]).read:
-            # A module is the same wherever it is imported. Anything else is as it was last left.
-            sources = [k for k, names in earlier[::-1] if name in names.imported]
-            sources = sources or [k for k, names in earlier if name in names.changed]
-            if sources and sources[-1] not in needed:
-                needed.add(sources[-1])
-                waiting.append(sources[-1])
+            if (source := _source(name, cells[:at])) is not None and source not in needed:
+                needed.add(source)
+                waiting.append(source)
     return sorted(needed)
 
 
-def missing_libraries(cells: Sequence[str]) -> list[str]:
+def _source(name: str, cells: Sequence[str]) -> int | None:
+    """A module is the same wherever it is imported. Anything else is as it was last left."""
+    earlier = list(enumerate(map(_names, cells)))
+    importing = [k for k, names in earlier if name in names.imported]
+    changing = [k for k, names in earlier if name in names.changed]
+    return min(importing, default=max(changing, default=None))
+
+
+def missing_libraries(cells: Sequence[str], hidden: Collection[int] = ()) -> list[str]:
     """Those that the last cell, or a cell that it needs, would not find in a page."""
     found: set[str] = set()
-    for at in [*prerequisites(cells), -1]:
-        for node in ast.walk(ast.parse(cells[at])):
+    for code in (step.code for step in plan(cells, hidden) if step.needed):
+        for node in ast.walk(ast.parse(code)):
             if isinstance(node, ast.Attribute) and ast.unparse(node.value) == "rc":
                 found |= {node.attr} & set(LIBRARY_OF)
             elif isinstance(node, ast.Import | ast.ImportFrom):
@@ -58,7 +136,7 @@ def missing_libraries(cells: Sequence[str]) -> list[str]:
     return sorted({LIBRARY_OF.get(name, name) for name in found})
 
 
-@lru_cache(maxsize=200)
+@lru_cache(maxsize=1000)
 def _names(cell: str) -> Names:
     names, assigned = Names(set(), set(), set()), set[str]()
     try:
@@ -92,7 +170,7 @@ def _globals_read(table: symtable.SymbolTable) -> Iterator[str]:
 
 
 def _altered(statement: ast.stmt) -> Iterator[str]:
-    """Names whose objects may be changed in place: `a += 1`, `a[0] = 1` or `a.append(1)`."""
+    """Names of what may be changed in place: `a += 1`, `a[0] = 1`, `a.sort()`, `a.normal()`."""
     if isinstance(statement, ast.FunctionDef | ast.ClassDef):
         return
     root: ast.AST
@@ -103,6 +181,8 @@ def _altered(statement: ast.stmt) -> Iterator[str]:
             root = node
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
             root = getattr(node.value.func, "value", node)
+        elif isinstance(node, ast.Attribute) and node.attr in DRAWS:
+            root = node
         else:
             continue
         while isinstance(root, ast.Subscript | ast.Attribute):

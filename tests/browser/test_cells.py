@@ -1,9 +1,13 @@
 """The Python behind a page's cells, run here in CPython."""
 
+import ast
+import random
+import re
+
 import pytest
 
 from mlrefined_regcv.browser.cells import Session
-from mlrefined_regcv.browser.needs import missing_libraries, prerequisites
+from mlrefined_regcv.browser.needs import inputs, missing_libraries, prerequisites
 
 SETUP = "import numpy as np\nimport mlrefined_regcv as rc"
 CHECK = 'rc.check("total-variation", tv)'
@@ -39,14 +43,91 @@ def test_a_missing_library_is_inherited_with_the_results():
     assert missing_libraries([SETUP, "rc.plots.fit"]) == ["matplotlib"]
 
 
-def test_each_run_sees_the_variables_of_a_notebook_run_from_the_top():
-    session, first = Session(), "import itertools\ncount = itertools.count()\nx = next(count)"
-    assert (
-        run(session, first, "x += 5\nx")[0] == run(session, first, "x += 5\nx")[0] == {"text": "5"}
-    )
-    assert run(session, first, "next(count)")[0] == {"text": "1"}  # the first cell ran once
-    assert run(session, "x = 7", "x += 5\nx")[0] == {"text": "12"}
-    assert "NameError" in run(session, "y = 7", "x")[0]["error"]["what"]
+def value(session, *cells, **options):
+    outcome = run(session, *cells, **options)[0]
+    return outcome.get("text") or outcome["error"]["what"]
+
+
+@pytest.mark.parametrize(
+    "first, second, expected",
+    [
+        ("x = 0", "x += 5\nx", "5"),
+        ("Y = np.ones(2)", "Y *= 2\nfloat(Y.sum())", "4.0"),
+        ("Y = np.ones(2)\nview = Y[:1]", "view[:] += 1\nfloat(Y.sum())", "3.0"),
+        ("rng = np.random.RandomState(0)", "int(rng.randint(100))", "44"),
+        ("np.random.seed(0)\nn = 100", "int(np.random.randint(n))", "44"),
+        ("count = (k for k in range(9))", "next(count)", "0"),
+        ("def f(seen=[]):\n    seen.append(1)\n    return len(seen)", "f()", "1"),
+        ("class C:\n    n = 0", "C.n += 1\nC.n", "1"),
+    ],
+)
+def test_a_cell_run_again_does_not_compound_its_own_changes(first, second, expected):
+    session = Session()
+    assert [value(session, SETUP, first, second) for _ in range(3)] == [expected] * 3
+
+
+def test_any_order_of_runs_and_edits_gives_what_a_run_from_the_top_gives():
+    lines = [
+        "a.append(len(b))", "b += [sum(a)]", "a = a[1:] + [1]", "c = a", "c.append(7)",
+        "b[0] = int(rng.randint(9))", "n = int(rng.randint(9))", "grow(b)", "n += len(c)",
+    ]  # fmt: skip
+    first = "import numpy as np\nrng = np.random.RandomState(0)\na, b, c, n = [1], [2], [], 0"
+    first += "\ndef grow(z):\n    z.append(len(a))"
+    for seed in range(30):
+        draw, session = random.Random(seed), Session()
+        cells = [first, *["n"] * 5]
+        for _ in range(12):
+            cells[draw.randint(1, 5)] = f"{draw.choice(lines)}\n{draw.choice('abcn')}"
+            so_far = cells[: draw.randint(2, 6)]
+            exec("\n".join(so_far), names := {})
+            assert ast.literal_eval(value(session, *so_far)) == names[so_far[-1][-1]], so_far
+
+
+def test_an_unchanged_cell_is_not_run_again():
+    session, first = Session(), "import os\ndrawn = os.urandom(8)"
+    assert value(session, first, "drawn") == value(session, first, "1 and drawn")
+    assert value(session, first, "drawn") != value(Session(), first, "drawn")
+    assert "NameError" in value(session, "y = 7", "drawn")
+
+
+def test_of_a_hidden_cell_only_what_is_needed_is_run():
+    cells = "import no_such_library\nscale = 3\nno_such_library.draw(scale)", "2 * scale"
+    assert value(Session(), *cells, hidden=[0]) == "6"
+    assert missing_libraries(cells, [0]) == [] != missing_libraries(cells)
+
+
+def test_a_cell_that_prints_nothing_shows_what_it_made():
+    code = "data = rc.split(*rc.noisy_sinusoid())\nn = 3\n"
+    code += "paths = {'a': rc.regularization_path(rc.Polynomial(10), data)}"
+    session = Session()
+    outcome = run(session, SETUP, code)[0]
+    assert [name for name, _ in outcome["made"]] == ["data", "n", "paths"]
+    assert outcome["made"][1] == ["n", "3"] and outcome["sweeps"] == ["paths['a']"]
+    assert run(session, SETUP, code, *outcome["sweeps"])[0]["figure"]["fit"]["kind"] == "curve"
+
+
+def test_an_edit_outdates_only_what_it_can_reach():
+    found = inputs([f"{SETUP}\nx = 1", "x = 2\nk = 0", "print(x)", "y = x + 1", "np.sqrt(y)"])
+    assert found["cells"] == [1, 3, 4]
+    first, _, between, *_ = (re.compile(pattern).search for pattern in found["watched"])
+    assert between("x *= 2") and not between("k += 1") and not between("print(np.pi)")
+    assert first("import numpy as np") and first("np.random.seed(1)") and not first("x = 5")
+
+
+@pytest.mark.parametrize(
+    "code", ["import no_such_library", "%matplotlib inline", "!pip install x", "input()"]
+)
+def test_what_a_page_cannot_do_is_said(code):
+    error = run(Session(), SETUP, code)[0]["error"]
+    assert error["needsNotebook"] and error["what"].startswith("A page")
+
+
+def test_an_error_in_an_earlier_cells_function_is_placed_there():
+    cells = SETUP, "\ndef steps(w):\n    return np.dif(w)", "def tv(w):\n    return steps(w)"
+    error = run(Session(), *cells, check=CHECK)[0]["error"]
+    assert (error["cell"], error["line"], error["code"]) == (1, 3, "return np.dif(w)")
+    renamed = run(Session(), SETUP, "def other(w):\n    return 0", check=CHECK)[0]["error"]
+    assert renamed["line"] is None and "Keep the function's name" in renamed["what"]
 
 
 @pytest.mark.parametrize(
@@ -72,7 +153,6 @@ def test_printing_is_cut_off_and_earlier_cells_are_silent():
     "ending", [CHECK, "", 'rc.check("choose-model", lambda t, v: np.nanargmin(v))']
 )
 def test_the_verdict_is_the_exercises_own_however_the_cell_ends(ending):
-    verdict = run(Session(), SETUP, f"def tv(w):\n    return w[99]\n{ending}", check=CHECK)[0][
-        "verdict"
-    ]
-    assert verdict["line"] == 2 and "on line 2, `return w[99]`" in verdict["text"]
+    outcome = run(Session(), SETUP, f"def tv(w):\n    return w[99]\n{ending}", check=CHECK)[0]
+    assert outcome["error"]["line"] == 2
+    assert "on line 2, `return w[99]`" in outcome["verdict"]["text"]

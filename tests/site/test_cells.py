@@ -1,6 +1,5 @@
 """Cells and exercises in a real browser, with the real Python."""
 
-import json
 import re
 
 import nbformat
@@ -8,14 +7,17 @@ import pytest
 from playwright.sync_api import expect
 
 from mlrefined_regcv.exercises import EXERCISES
-from tests.browsing import press
-from tests.helpers import CHAPTERS, PAGES, ROOT, SITE, code_blocks, run_cells
+from mlrefined_regcv.sweep import describe
+from tests.browsing import finish, press
+from tests.helpers import CHAPTERS, PAGES, ROOT, SITE, code_blocks
 
 PRACTICE = [name for name in PAGES if "practice/" in name]
 RUNNABLE = [name for name in CHAPTERS if "data-cell=" in (SITE / f"{name}.html").read_text()]
 NUMBER = r"-?\d+\.?\d*(?:e[-+]?\d+)?"
 TV = 'def tv(w):\n    {}\n\nrc.check("total-variation", tv)'
 RIGHT = TV.format("return np.abs(np.diff(w)).sum()")
+CELL = '[data-exercise="total-variation"]'
+SET_UP = "import numpy as np\n\nimport mlrefined_regcv as rc"
 
 
 def write(cell, code):
@@ -42,7 +44,9 @@ def test_every_cell_prints_what_it_printed_in_the_build(with_python, name):
             # Only the end of a network's long run has had the time to magnify its rounding.
             is_late = re.match(r"  last:  step \d{4}", theirs)
             assert found == pytest.approx(expected, rel=0.05 if is_late else 1e-3), theirs
-        assert cell.locator(".lab-fit svg").count() == own.count("  best:  ")
+        assert cell.locator(".lab-fit svg").count() >= own.count("  best:  ")
+        assert own or cell.locator(".lab-made dt").count(), "it shows nothing"
+        assert cell.page.locator(".lab-outdated").count() == 0
 
 
 def test_every_other_visible_cell_says_what_it_needs():
@@ -79,72 +83,114 @@ def test_every_exercise_is_in_a_page():
     assert sorted(re.findall(r'data-exercise="(.*?)"', html)) == sorted(EXERCISES)
 
 
-def test_an_exercise_from_first_mistake_to_downloaded_notebook(with_python, tmp_path):
+def test_an_exercise_from_first_mistake_to_solved_on_a_phone(with_python):
     page = with_python("book/practice/regularizers", width=390)
     cell = page.locator('[data-exercise="total-variation"]')
     assert "on line 3" in check(cell, TV.format("print('<b>w</b>')\n    return w[99]"))
     assert cell.locator(".lab-blamed").inner_text().strip() == "return w[99]"
     assert cell.locator(".lab-output").inner_text().strip() == "<b>w</b>"
+    assert "A page has no sklearn" in check(cell, TV.format("import sklearn"))
+    set_up = cell.get_by_role("status").get_by_role("link").get_attribute("href")
+    assert page.request.get(set_up).ok
 
     write(cell, TV.format("print('going')\n    while True: pass"))
     cell.get_by_role("textbox").press("Shift+Enter")
     expect(cell.locator(".lab-output")).to_contain_text("going")
-    press(cell, "Stop")
-    assert check(cell, RIGHT).startswith("Correct")
-    cell.get_by_role("textbox").press("Tab")
+    write(cell, RIGHT)
+    cell.evaluate("cell => cell.querySelector('.cm-editor').scrollIntoView(false)")
+    page.keyboard.press("Shift+Enter")  # which ends the endless run
+    finish(page)
+    expect(cell.get_by_role("status")).to_contain_text("Correct")
+    expect(cell.get_by_role("status")).to_be_in_viewport(ratio=1)
+    expect(cell.get_by_role("textbox")).to_have_css("font-size", "16px")
+    page.keyboard.press("Tab")
     expect(cell.get_by_role("button", name="Check")).to_be_focused()
-
-    page.reload()
-    expect(page.locator(".lab-solved")).to_have_text("total-variation ✓")
-    with page.expect_download() as download:
-        press(page, "Download my work")
-    download.value.save_as(file := tmp_path / download.value.suggested_filename)
-    nbformat.validate(nbformat.read(file, as_version=4))
-    assert file.name == "regularizers.ipynb" and run_cells(file)["tv"]([1, 4]) == 3
-
-    press(cell, "Reset")
-    assert "NotImplementedError" in cell.inner_text() and page.locator(".lab-solved").count() == 0
-    press(cell, "Undo")
-    assert "np.diff" in cell.inner_text()
+    expect(cell.get_by_text("+] indents")).to_be_visible()
+    assert cell.get_by_role("button", name="Check").bounding_box()["height"] >= 44
 
 
-def test_answers_stored_by_version_1_open(with_python):
+def test_a_verdict_belongs_to_the_code_that_earned_it(with_python):
     page = with_python("book/practice/regularizers")
-    stored = {"total-variation": json.dumps({"code": RIGHT, "solved": True}), "ridge-path": "{"}
-    for id, value in stored.items():
-        page.evaluate("([k, v]) => localStorage.setItem(k, v)", [f"regcv:answer:1:{id}", value])
-    page.reload()
-    expect(page.locator('[data-exercise="total-variation"]')).to_contain_text("np.diff")
-    expect(page.locator(".lab-progress")).to_contain_text("1 of 9 solved")
+    first, cell = page.locator("[data-cell]").first, page.locator(CELL)
+    write(first, f"{SET_UP}\nfrom numpy import diff")
+    assert check(cell, TV.format("return abs(diff(w)).sum()")).startswith("Correct")
+    cell.get_by_role("textbox").press("End")
+    page.keyboard.type(" ")
+    assert "Correct" not in cell.inner_text() and page.locator(".lab-solved").count() == 0
+    page.keyboard.press("Backspace")
+    assert "Correct" in cell.inner_text() and page.locator(".lab-solved").count() == 1
+    press(first, "Reset")
+    assert "Correct" not in cell.inner_text() and page.locator(".lab-solved").count() == 0
+
+    write(cell, RIGHT)
+    cell.evaluate("cell => cell.querySelectorAll('button').forEach((b, k) => k < 2 && b.click())")
+    press(first, "Run")  # its turn comes after the check that was reset
+    assert "Correct" not in cell.inner_text() and page.locator(".lab-solved").count() == 0
 
 
-def test_a_browser_that_will_not_store_says_so_and_goes_on(with_python):
-    page = with_python("book/practice/regularizers")
-    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full'); }; }")
-    cell = page.locator('[data-exercise="total-variation"]')
-    assert check(cell, RIGHT).startswith("Correct")
-    expect(cell).to_contain_text("will not store your answers")
+def test_a_run_that_never_ends_gives_way_to_another_cell(with_python):
+    first, last = with_python("book/example_11_14").locator("[data-cell]").all()
+    write(first, "print('going')\nwhile True: pass")
+    first.get_by_role("textbox").press("Shift+Enter")
+    expect(first.locator(".lab-output")).to_contain_text("going")
+    write(last, "6 * 7")
+    press(last, "Run")
+    expect(last.locator(".lab-output")).to_have_text("42")
+    expect(first.get_by_role("status")).to_contain_text("Stopped")
 
 
 def test_an_edit_reaches_later_cells_and_reset_shows_the_built_output(with_python):
-    first, last = with_python("book/example_11_14").locator("[data-cell]").all()
-    write(first, "import numpy as np, mlrefined_regcv as rc\npath = 1 / 0")
+    page = with_python("book/example_11_14")
+    first, last = page.locator("[data-cell]").all()
+    write(first, f"{SET_UP}\npath = 1 / 0")
     press(last, "Run")
-    expect(last.get_by_role("status")).to_contain_text("An earlier cell")
+    expect(last.get_by_role("status")).to_contain_text("Line 4: path = 1 / 0")
+    last.get_by_role("status").get_by_role("link").click()
+    expect(first.locator(".lab-blamed")).to_be_in_viewport()
     lines = [
-        "import numpy as np, mlrefined_regcv as rc",
+        SET_UP,
         "data = rc.split(*rc.noisy_sinusoid())",
         "path = rc.regularization_path(rc.Polynomial(10), data, [1])",
-        "rc.explore(path)",
     ]
     write(first, "\n".join(lines))
-    press(last, "Run")
-    expect(last.locator(".lab-output")).to_contain_text("ours 1.0000")
+    expect(last).to_contain_text("Out of date")
+    for _ in range(2):
+        press(last, "Run")
+        expect(last.locator(".lab-output")).to_contain_text("ours 1.0000")
+    expect(last).not_to_contain_text("Out of date")
     expect(last.locator(".cell_output")).to_be_hidden()
     press(first, "Run")
     expect(first.locator(".lab-readout")).to_contain_text("λ = 1 ")
-    press(last, "Reset")
+    press(first, "Reset")
     expect(last.locator(".cell_output")).to_be_visible()
+    assert page.locator(".lab-outdated, .lab-ran").count() == 0
+
+
+def test_figures_follow_an_edit_or_are_marked_as_the_books_own(with_python):
+    page = with_python("book/one_split")
+    cell, follower = page.locator('[data-cell="folds"]'), page.locator("#nb-cautious-figure")
+    source = cell.get_by_role("textbox").inner_text()
+    write(cell, source.replace("noisy_sinusoid(60)", "noisy_sinusoid(45)"))
+    marked = page.locator("#nb-folds-figure")
+    expect(marked).to_contain_text("the book's own result")
+    assert "Out of date" not in page.locator("#nb-cell-2").inner_text()  # it comes before
+    press(cell, "Run")
+    exec(f"{SET_UP}\n{cell.get_by_role('textbox').inner_text()}", names := {})
+    chosen = describe(names["folded"], names["folded"].best_index)
+    for drawn in cell, follower:
+        expect(drawn.locator(".lab-readout")).to_contain_text(chosen)
+    expect(follower.locator("figure.regcv")).to_be_hidden()
+    with page.expect_download() as download:
+        press(marked, "Download the notebook")
+    assert "noisy_sinusoid(45)" in download.value.path().read_text()
+
+    page.reload()
+    expect(follower).to_contain_text("Out of date")
+    press(follower, "Redraw")
+    expect(follower.locator(".lab-readout")).to_contain_text(chosen)
+    press(cell, "Reset")
+    expect(follower.locator("figure.regcv")).to_be_visible()
+    assert page.locator(".lab-outdated").count() == 0
 
 
 def test_from_disk_a_cell_says_what_to_run(visit):

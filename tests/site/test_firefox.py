@@ -7,10 +7,8 @@ from marionette_driver import Wait
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
-from tests.site.test_cells import RIGHT, TV
+from tests.site.test_cells import CELL, RIGHT, TV
 from tests.site.test_playground import OPENING, printed_by
-
-CELL = '[data-exercise="total-variation"]'
 
 
 @pytest.fixture(scope="module")

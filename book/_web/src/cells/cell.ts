@@ -1,136 +1,93 @@
-// A notebook's cell in the page: edit it, run it, and go back to what the book had.
+// One cell in the page: its editor and buttons, over what its run has to show.
 
-import { box, button, make, reason } from "../dom";
-import type { FigureData } from "../figure/data";
-import { Figure } from "../figure/figure";
-import { Activity } from "../python/activity";
-import { ask } from "../python/client";
-import { Editor } from "./editor";
+import { box, button, make, setText } from "../dom";
+import { codeEditor, type Editor, loginEditor, proseEditor } from "./editors";
+import { headingOver } from "./result";
+import { Runner } from "./runner";
+import type { Part, Sheet } from "./sheet";
+import { unstored } from "./storage";
 
-/** From `Session.run`, in `mlrefined_regcv/browser/cells.py`. */
-export interface Outcome {
-  text?: string;
-  figure?: FigureData;
-  verdict?: { text: string; correct: boolean; line: number | null };
-  error?: { cell: number; line: number | null; code: string; what: string };
-}
-
-export interface Place {
-  element: HTMLElement;
-  /** The code as the book has it. */
-  source: string;
-  /** The page's runnable cells, up to and including this one. */
-  upToHere: () => Cell[];
-}
+const CONTROL = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl";
+const KEYS = `Shift+Enter runs · ${CONTROL}+] indents · ${CONTROL}+[ unindents`;
+export const LOGIN = "student";
 
 export class Cell {
-  readonly editor: Editor;
-  protected readonly status = make("div", { role: "status", className: "lab-verdict" });
-  private readonly output = box("lab-output");
-  private readonly activity = new Activity();
-  private readonly runner: HTMLButtonElement;
+  readonly editor?: Editor;
+  readonly runner?: Runner;
   private readonly resetter = button("Reset", () => this.reset());
-  private undo?: string;
-  private running = false;
+  private readonly undoer = button("Undo", () => this.undo());
+  private readonly unstored = make("p", { className: "lab-note", role: "alert" });
+  /** What the editor held when it was last the same as what is stored. */
+  private known: string;
 
+  /** `run` runs this cell, and whatever follows from it. */
   constructor(
-    readonly place: Place,
-    verb = "Run",
-    code = place.source,
+    private readonly sheet: Sheet,
+    readonly part: Part,
+    readonly place: HTMLElement,
+    run: () => void,
   ) {
-    const { element } = place;
-    const label = `Python code. Shift and Enter to ${verb.toLowerCase()} it`;
-    this.editor = new Editor(
-      code,
-      label,
-      () => this.run(),
-      () => this.edited(),
-    );
-    this.runner = button(verb, () => this.run(), "lab-primary");
-    const bar = box("lab-row", this.runner, this.resetter, this.activity.element);
-    const parts = [this.editor.element, bar, this.status, this.output];
-    element.querySelector(".cell_input")?.replaceWith(box("lab lab-cell", ...parts));
-    this.offerReset();
-  }
-
-  protected request(): object {
-    return { kind: "cell", cells: this.place.upToHere().map((cell) => cell.editor.code) };
-  }
-
-  protected edited(): void {
-    this.undo = undefined;
-    this.offerReset();
-  }
-
-  protected finished({ text, figure, verdict, error }: Outcome): void {
-    if (text) this.output.append(make("pre", {}, text));
-    if (figure) {
-      const drawn = new Figure();
-      this.output.append(drawn.element);
-      drawn.show({ scene: figure.fit, data: figure });
+    this.known = sheet.code(part);
+    const isCode = part.type === "code" && part.id !== LOGIN;
+    if (isCode) this.runner = new Runner(sheet, part, place);
+    if (part.role === "hidden" || part.role === "figure") {
+      if (this.runner) this.runner.element.prepend(this.runner.activity.element);
+      place.prepend(this.runner?.element ?? "");
+      return;
     }
-    if (verdict) {
-      this.say(verdict.text, verdict.correct ? "right" : "wrong");
-      this.editor.blame(verdict.line);
-    } else if (error) {
-      const failed = this.place.upToHere()[error.cell];
-      const where = error.line ? `Line ${error.line}: ${error.code}\n` : "";
-      const earlier = failed === this ? "" : "An earlier cell, which this one needs, failed.\n";
-      this.say(`${earlier}${where}${error.what}`, "wrong");
-      failed.editor.blame(error.line);
-    } else if (!this.output.textContent) this.say("It ran, and printed nothing.", "plain");
+    const row = box("lab-row", this.resetter, this.undoer, this.runner?.activity.element ?? "");
+    const main = button(part.check ? "Check" : "Run", run, "lab-primary");
+    if (isCode) row.prepend(main);
+    const input = place.querySelector(".cell_input");
+    const own = box("lab lab-cell", row, this.unstored);
+    input?.after(own, this.runner?.element ?? "");
+    if (part.role !== "editable") return;
+
+    const edited = (code: string): void => this.edited(code);
+    if (part.id === LOGIN) this.editor = loginEditor(edited);
+    else if (!isCode)
+      this.editor = proseEditor(`Your answer to ${headingOver(part.id)}`, part.source, edited);
+    else this.editor = codeEditor(this.known, run, edited);
+    if (isCode) row.append(make("span", { className: "lab-keys" }, KEYS));
+    else this.editor.show(this.known);
+    // The site takes "/" as "search".
+    this.editor.element.addEventListener("keydown", (event) => event.stopPropagation());
+    this.undoer.title = "Bring back what this cell held before it was reset or replaced";
+    own.prepend(this.editor.element);
+    input?.remove();
   }
 
-  private async run(): Promise<void> {
-    if (this.running) return;
-    this.running = true;
-    this.runner.ariaDisabled = "true";
-    this.clear();
-    const text = make("pre");
-    this.output.append(text);
-    this.place.element.classList.add("lab-ran");
-    this.offerReset();
-    const listener = {
-      waiting: this.activity.waiting,
-      printed: (more: string) => text.append(more),
-    };
-    try {
-      this.finished(await ask<Outcome>(this.request(), listener));
-    } catch (error) {
-      this.say(reason(error), "plain");
-    }
-    if (this.activity.element.contains(document.activeElement)) this.runner.focus();
-    this.activity.end();
-    this.running = false;
-    this.runner.ariaDisabled = "false";
+  refresh(): void {
+    const { sheet, part } = this;
+    const code = sheet.code(part);
+    if (code !== this.known) this.editor?.show(code);
+    this.known = code;
+    this.runner?.refresh();
+    const hasRun = part.role === "editable" && this.runner?.basis;
+    this.resetter.hidden = code === part.source && !hasRun;
+    this.undoer.hidden = !sheet.saved(part).earlier?.length;
+    const warning =
+      "This browser will not store your answers: its storage is full or blocked. " +
+      "You can go on, but download your work before you leave.";
+    setText(this.unstored, unstored.has(sheet.key(part)) ? warning : "");
   }
 
-  /** Back to the book's code and output. Until the next edit, the same button undoes that. */
+  private edited(code: string): void {
+    const { sheet, part } = this;
+    const isNewsToUs = sheet.code(part) !== this.known; // another tab has only just written
+    this.known = code;
+    if (isNewsToUs) sheet.replace(part, code);
+    else sheet.write(part, code);
+  }
+
   private reset(): void {
-    const [own, { source }] = [this.editor.code, this.place];
-    this.editor.code = this.undo ?? source;
-    this.undo = own === source ? undefined : own;
-    this.clear();
-    this.offerReset();
+    this.runner?.clear();
+    this.sheet.replace(this.part, this.part.source);
+    (this.undoer.hidden ? this.place.querySelector("button") : this.undoer)?.focus();
   }
 
-  private offerReset(): void {
-    const { element, source } = this.place;
-    const changed = this.editor.code !== source || element.classList.contains("lab-ran");
-    if (changed) this.undo = undefined;
-    this.resetter.textContent = this.undo === undefined ? "Reset" : "Undo";
-    this.resetter.hidden = !changed && this.undo === undefined;
-  }
-
-  private clear(): void {
-    this.say("", "plain");
-    this.output.replaceChildren();
-    this.editor.blame(null);
-    this.place.element.classList.remove("lab-ran");
-  }
-
-  private say(text: string, tone: "right" | "wrong" | "plain"): void {
-    this.status.textContent = text;
-    this.status.dataset.tone = tone;
+  private undo(): void {
+    this.sheet.undo(this.part);
+    if (this.undoer.hidden) this.resetter.focus();
   }
 }

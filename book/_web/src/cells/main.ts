@@ -1,50 +1,81 @@
-// Brings a chapter's cells, or a practice page's exercises, to life.
+// Brings the cells of a chapter, a practice page or an assignment to life.
 
-import { box, button, download, embedded, make } from "../dom";
-import { Cell } from "./cell";
-import { Exercise } from "./exercise";
+import { box, button, embedded } from "../dom";
+import { Cell, LOGIN } from "./cell";
+import { Desk } from "./desk";
+import { saveNotebook } from "./files";
+import { overtake } from "./runner";
+import { type Part, Sheet, type SheetData } from "./sheet";
+import { onChange, unstored } from "./storage";
 
-interface Notebook {
-  cells: { source: string[] }[];
-}
+const data = embedded<{ sheet: SheetData; practice: SheetData[] }>("lab-data");
+const sheet = new Sheet(data.sheet);
+const cells = new Map<string, Cell>();
+const practice = data.practice.map((each) => new Sheet(each));
+const desk = new Desk(sheet, practice, cells);
 
-const notebook: Notebook = JSON.parse(embedded<string>("page-source"));
-const cells: Cell[] = [];
-const progress = box("lab lab-progress");
+if (sheet.exercises.length) document.querySelector("[data-cell]")?.before(desk.element);
+else [...document.querySelectorAll("article section")].at(-1)?.append(desk.element);
+refresh();
+onChange(refresh);
+addEventListener("beforeunload", (event) => unstored.size && event.preventDefault());
 
-for (const element of document.querySelectorAll<HTMLElement>("[data-cell]")) {
-  const { cell, exercise } = element.dataset;
-  const count = cells.length + 1;
-  const source = notebook.cells[Number(cell)].source.join("");
-  const place = { element, source, upToHere: () => cells.slice(0, count) };
-  cells.push(exercise ? new Exercise(exercise, place, showProgress) : new Cell(place));
-}
+// The theme's own download has the reader's edits too.
+addEventListener(
+  "click",
+  (event) => {
+    if (!(event.target instanceof Element) || !event.target.closest('a[href*="_sources/"]')) return;
+    event.preventDefault();
+    event.stopPropagation();
+    saveNotebook(sheet);
+  },
+  { capture: true },
+);
 
-const exercises = cells.filter((cell) => cell instanceof Exercise);
-const tally = make("p");
-const list = make("ul");
-if (exercises.length) {
-  progress.append(box("lab-row", tally, button("Download my work", downloadWork)), list);
-  document.querySelector("[data-cell]")?.before(progress);
-  showProgress();
-}
-
-function showProgress(): void {
-  tally.textContent = `${exercises.filter((each) => each.solved).length} of ${exercises.length} solved`;
-  const items = exercises.map(({ id, solved, place }) => {
-    const section = place.element.closest("section");
-    section?.toggleAttribute("data-solved", solved);
-    const link = make("a", { href: `#${section?.id}` }, id);
-    return make("li", { className: solved ? "lab-solved" : "" }, link, solved ? " ✓" : "");
-  });
-  list.replaceChildren(...items);
-}
-
-function downloadWork(): void {
-  const work = structuredClone(notebook);
-  for (const { place, editor } of cells) {
-    work.cells[Number(place.element.dataset.cell)].source = editor.code.split(/(?<=\n)/);
+function refresh(): void {
+  let previous: HTMLElement | undefined;
+  for (const part of sheet.parts) {
+    let place = document.getElementById(`nb-${part.id}`);
+    if (!place && part.own) {
+      place = Object.assign(box("lab-own", box("cell_input")), { id: `nb-${part.id}` });
+      if (previous) previous.after(place);
+      else document.querySelector("[id^=nb-]")?.before(place);
+    }
+    if (place && part.role !== "text" && !cells.has(part.id)) add(part, place);
+    previous = place ?? previous;
+    cells.get(part.id)?.refresh();
   }
-  const name = `${location.pathname.split("/").at(-1)?.replace(".html", "")}.ipynb`;
-  download(name, new Blob([JSON.stringify(work, null, 1)], { type: "application/x-ipynb+json" }));
+  desk.refresh();
+}
+
+function add(part: Part, place: HTMLElement): void {
+  const cell = new Cell(sheet, part, place, () => run(cell));
+  cells.set(part.id, cell);
+  if (cell.runner) cell.runner.onBlame = (id, line) => cells.get(id)?.editor?.blame?.(line);
+  if (desk.isAssignment && /editable|test/.test(part.role) && !part.own && part.id !== LOGIN) {
+    const more = button("Add a cell", () => {
+      const id = sheet.addCell(part);
+      document.querySelector<HTMLElement>(`#nb-${id} [role=textbox]`)?.focus();
+    });
+    place.querySelector(".lab-row")?.append(more);
+  }
+}
+
+/** Run a cell, and then draw again the figures that its edit has put out of date. */
+async function run(cell: Cell): Promise<void> {
+  const { part, runner, editor } = cell;
+  const parts = sheet.parts.filter(({ type }) => type === "code");
+  const later = parts.slice(parts.findIndex(({ id }) => id === part.id) + 1);
+  const followers = later.filter(
+    ({ id, role }) => role === "figure" && cells.get(id)?.runner?.outdatedBy.length,
+  );
+  editor?.blame?.(null);
+  overtake();
+  const running = runner?.run(!followers.includes(later[0]));
+  cell.refresh();
+  const ran = await running;
+  if (document.activeElement === document.body)
+    cell.place.querySelector("button")?.focus({ preventScroll: true });
+  if (cell.place.contains(document.activeElement)) runner?.reveal();
+  for (const { id } of ran ? followers : []) await cells.get(id)?.runner?.run();
 }

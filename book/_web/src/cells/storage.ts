@@ -1,0 +1,66 @@
+// What the browser keeps of a reader's work. Every cell reads its code from here and nowhere else,
+// so all tabs show the same. This is a stored format: see `book/reference/browser.md`.
+
+export interface Saved {
+  /** With none, the cell is as the book has it. */
+  code?: string;
+  /** What Reset or an opened file has replaced, the latest last. */
+  earlier?: string[];
+  /** Whether `code` is the code that `passed` its check. */
+  solved?: boolean;
+  passed?: string;
+  /** The reader's own lines in earlier cells, on which that check may have relied. */
+  relied?: string[];
+  /** Pictures that were pasted into the cell in JupyterLab. */
+  attachments?: object;
+  /** Where a cell of the reader's own stands. */
+  own?: { after: string; order: number; type: "code" | "markdown" };
+}
+
+/** What the browser has refused. It lasts until the page is closed. */
+export const unstored = new Map<string, Saved>();
+const changes = new EventTarget();
+
+export function load(key: string): Saved {
+  try {
+    const saved: Saved = unstored.get(key) ?? JSON.parse(localStorage.getItem(key) ?? "{}");
+    if (saved.code !== undefined && typeof saved.code !== "string") return {};
+    return saved.solved ? { passed: saved.code, ...saved } : saved;
+  } catch {
+    return {};
+  }
+}
+
+/** Change some fields, and keep the others as they are now. */
+export function store(key: string, fields: Saved): void {
+  const saved = { ...load(key), ...fields };
+  saved.solved = saved.code !== undefined && saved.code === saved.passed;
+  try {
+    localStorage.setItem(key, JSON.stringify(saved));
+    unstored.delete(key);
+  } catch {
+    unstored.set(key, saved);
+  }
+  changes.dispatchEvent(new Event("change"));
+}
+
+export function keysFrom(prefix: string): string[] {
+  const keys = new Set([...unstored.keys(), ...(isBlocked() ? [] : Object.keys(localStorage))]);
+  return [...keys].filter((key) => key.startsWith(prefix));
+}
+
+export function isBlocked(): boolean {
+  try {
+    return !localStorage;
+  } catch {
+    return true;
+  }
+}
+
+/** In this tab or another. A page that Back returns to has slept through the news. */
+export function onChange(listener: () => void): void {
+  changes.addEventListener("change", listener);
+  addEventListener("storage", listener);
+  addEventListener("pageshow", listener);
+  document.addEventListener("visibilitychange", listener);
+}

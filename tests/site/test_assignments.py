@@ -1,0 +1,97 @@
+"""Assignments that are done in the page."""
+
+import re
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from tests.browsing import downloaded, open_file, press
+from tests.coursework.submissions import cell_of, handed_out, source, submission
+from tests.helpers import ROOT, SITE
+from tests.site.test_cells import write
+
+NAMES = sorted(folder.name for folder in ROOT.glob("book/assignments/source/*"))
+WORDS = 'Because <b>x</b> & "y" are $x^2$.\n\nλ → 0'
+
+
+def answer(page, id):
+    return page.locator(f'[data-cell="{id}"]')
+
+
+def fill_in(page, notebook):
+    """Type a notebook's answers in code, and WORDS for those in prose."""
+    for cell in notebook.cells:
+        if cell.metadata.nbgrader.solution:
+            write(answer(page, cell.id), cell.source if cell.cell_type == "code" else WORDS)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_model_solution_passes_and_is_handed_in_as_typed(with_python, tmp_path, name):
+    page, model = with_python(f"book/assignments/{name}"), submission(name, 99)
+    desk, count = page.locator(".lab-progress"), page.locator("[data-cell]").count()
+    assert desk.get_by_role("listitem").count() == count == page.get_by_role("textbox").count()
+    fill_in(page, model)
+    page.reload()
+    expect(desk).to_contain_text("Nothing is left blank")
+    press(page, "Run all the tests")
+    tests = sum(cell.id.endswith("-tests") for cell in model.cells)
+    expect(desk).to_contain_text(f"{tests} of {tests} passed")
+
+    for cell in model.cells:
+        cell.source = cell.source.replace("YOUR ANSWER HERE", WORDS)
+    handed_in = nbformat.read(downloaded(page, "Download to hand in", tmp_path), as_version=4)
+    nbformat.validate(handed_in)
+    assert handed_in.cells == model.cells
+
+
+def test_a_student_tries_things_leaves_and_goes_on_elsewhere(with_python, visit, tmp_path):
+    page = with_python("book/assignments/penalties", width=390)
+    desk, tests = page.locator(".lab-progress"), page.locator("#nb-cost-tests")
+    press(tests, "Run")
+    expect(tests.get_by_role("status")).to_contain_text("the cell under “1. The cost")
+    write(answer(page, "cost"), cell_of(source("penalties"), "cost").source)
+    press(page, "Run all the tests")
+    expect(tests.get_by_role("status")).to_have_text("Passed.")
+    expect(desk).to_contain_text("1 of 4 passed")
+    assert "1. The cost" not in desk.get_by_role("list").inner_text()
+
+    press(answer(page, "why-it-wins"), "Add a cell")
+    page.keyboard.insert_text("path = rc.regularization_path(rc.Linear(), data, lambdas)")
+    press(page.locator(".lab-own"), "Run")
+    expect(page.locator(".lab-own .lab-readout")).to_contain_text("λ = ")
+    expect(tests.get_by_role("status")).to_have_text("Passed.")
+    file = downloaded(page, "Download to hand in", tmp_path)
+    write(answer(page, "cost"), "cost = None")
+    assert "Passed" not in tests.inner_text() and "passed" not in desk.inner_text()
+
+    other = visit(SITE / "book/assignments/stopping.html")
+    assert "another page" in open_file(other, file)
+    other.goto((SITE / "book/assignments/penalties.html").as_uri())
+    assert "filled in 2 cells" in open_file(other, file)
+    again = downloaded(other, "Download to hand in", tmp_path / "again")
+    assert again.read_text() == file.read_text()
+
+
+def test_a_picture_pasted_in_jupyterlab_survives_the_page(visit, tmp_path):
+    notebook = submission("penalties", 1)
+    cell = cell_of(notebook, "why-it-wins")
+    cell.source, cell.attachments = "![](attachment:a.png)", {"a.png": {"image/png": "AAAA"}}
+    nbformat.write(notebook, file := tmp_path / "mine.ipynb")
+    page = visit(SITE / "book/assignments/penalties.html")
+    open_file(page, file)
+    page.reload()
+    handed_in = nbformat.read(downloaded(page, "Download to hand in", tmp_path), as_version=4)
+    assert handed_in.cells == notebook.cells
+
+
+def test_no_line_of_a_solution_or_hidden_test_is_in_an_assignments_files():
+    for name in NAMES:
+        files = f"book/assignments/{name}.html", f"_sources/book/assignments/{name}.ipynb"
+        site = "".join((SITE / file).read_text() for file in (*files, "passages.js"))
+        assert nbformat.read(SITE / files[1], as_version=4) == handed_out(name)
+        public = "\n".join(cell.source for cell in handed_out(name).cells)
+        whole = "\n".join(cell.source for cell in source(name).cells)
+        phrases = re.findall(r"[a-zA-Z_ ]{30,}", whole)
+        secrets = [each.strip() for each in phrases if each.strip() not in public]
+        assert len(secrets) > 5 and [each for each in secrets if each in site] == []
