@@ -36,7 +36,11 @@ file = {"metadata": [{"name": "a.csv"}], "data": [memoryview(rows.encode())]}
 own.controls["upload"].set_state(file)
 own.controls["upload"].set_state({"_counter": 1})
 own.controls["method"].value = "ℓ₁"
-print(latest["sweep"].method)
+print(own.player.sweep.method)
+header = own.controls["header"]
+for index in 1, 0:
+    header.set_state({"index": index})
+assert (header.index, header.value) == (0, None) and own.player.origin.startswith("a.csv; ")
 """
 
 

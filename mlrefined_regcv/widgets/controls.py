@@ -4,6 +4,7 @@ import inspect
 import io
 import uuid
 import warnings
+import zlib
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from html import escape
@@ -19,6 +20,7 @@ from ..engine.checks import SweepWarning
 from .player import Player
 
 SCRIPT = files(__package__).joinpath("live.js").read_text("utf-8")
+ELEMENT = f"regcv-live-{zlib.crc32(SCRIPT.encode()):x}"  # as the player's is, and for its reason
 
 
 class Live:
@@ -33,11 +35,18 @@ class Live:
         self._make, self.controls = make, controls
         self._status, self._id = widgets.HTML(), uuid.uuid4().hex
         self._handle: DisplayHandle | None = None
+        # A reloaded tab gets its widgets back, but no more updates of a cell's output. So each
+        # figure has a number, and live.js asks for the newest through two hidden widgets.
+        self._edition = 0
+        question = widgets.Text(layout={"display": "none"}).add_class("regcv-question")
+        self._answer = widgets.HTML(layout={"display": "none"})
+        question.observe(lambda change: self._reply(change.new), names="value")
         self._remake()  # a failure at the opening settings is a bug, and gets its traceback
         for control in controls.values():
             control.observe(self._changed, names="value")
         row = widgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
-        box = widgets.VBox([row, self._status]).add_class("regcv-live")
+        box = widgets.VBox([row, self._status, question, self._answer])
+        box.add_class("regcv-live").add_class(f"regcv-{self._id}")
         # Written out, because ipywidgets 7 has no method that returns it.
         view = {"version_major": 2, "version_minor": 0, "model_id": box.model_id}
         self._view = {"text/plain": repr(box), "application/vnd.jupyter.widget-view+json": view}
@@ -49,27 +58,42 @@ class Live:
             if not isinstance(player, Player):
                 raise TypeError(f"make must return a Player, but returned {player!r}.")
             player.notes = list(dict.fromkeys(str(warning.message) for warning in caught))
-            self._bundle = player._repr_mimebundle_()
-        watcher = f'<regcv-live role="status" data-figure="{self._id}"></regcv-live>'
-        self._bundle["text/html"] = f"{watcher}{self._bundle['text/html']}<script>{SCRIPT}</script>"
-        self.player = player
+            bundle = player._repr_mimebundle_()
+        edition = self._edition + 1
+        bundle["text/html"] = (
+            f'<{ELEMENT} role="status" data-live="{self._id}" data-edition="{edition}"></{ELEMENT}>'
+            f"{bundle['text/html']}<script>{SCRIPT.replace('ELEMENT_NAME', ELEMENT)}</script>"
+        )
+        self.player, self._bundle, self._edition = player, bundle, edition
         if self._handle:
-            self._handle.update(self._bundle, raw=True)
+            self._handle.update(bundle, raw=True)
+        self._reply("")
+
+    def _reply(self, question: str) -> None:
+        figure = escape(self._bundle["text/html"]) if question.startswith("figure") else ""
+        self._answer.value = (
+            f'<div class="regcv-answer" data-edition="{self._edition}" '
+            f'data-question="{escape(question)}">{figure}</div>'
+        )
 
     def _changed(self, change: object) -> None:
         status = Status(self._status)
         try:
             with redirect_stdout(status):
                 self._remake()
-        except (Exception, KeyboardInterrupt) as error:  # in a callback, nobody would see it
-            message = escape(f"{type(error).__name__}: {error}")
-            self._status.value = (
-                '<div class="regcv-status alert alert-danger mathjax_ignore" role="alert" '
-                f'style="color: {INK}; background: color-mix(in srgb, {RED} 10%, {PAPER})">'
-                f"{message}<br>The figure below is from the last settings that worked.</div>"
-            )
+        except KeyboardInterrupt:
+            self._failed("You stopped the fit. Change a control to start another.")
+        except Exception as error:  # in a callback, nobody would see it
+            self._failed(f"{type(error).__name__}: {error}")
         else:
             self._status.value = ""
+
+    def _failed(self, message: str) -> None:
+        self._status.value = (
+            '<div class="alert alert-danger mathjax_ignore" role="alert" '
+            f'style="color: {INK}; background: color-mix(in srgb, {RED} 10%, {PAPER})">'
+            f"{escape(message)}<br>The figure below is from the last settings that worked.</div>"
+        )
 
     def _ipython_display_(self) -> None:
         """The figure is an output of its own, because a saved notebook keeps no widget."""
@@ -97,6 +121,16 @@ class Status(io.TextIOBase):
                 "To stop, interrupt the kernel (the ■ button).</div>"
             )
         return len(text)
+
+
+class Menu(widgets.Dropdown):
+    """To a `Dropdown`, None means that nothing is chosen. Here it can be one of the choices."""
+
+    def __setattr__(self, name: str, new: Any) -> None:
+        if name == "index" and new is None:
+            values = self.options.values() if isinstance(self.options, dict) else self.options
+            new = next((at for at, value in enumerate(values) if value is None), None)
+        super().__setattr__(name, new)
 
 
 def live(make: Callable[..., Player], **controls: Any) -> Live:
@@ -127,7 +161,8 @@ def live(make: Callable[..., Player], **controls: Any) -> Live:
 def _control(name: str, choices: Any, default: Any) -> Any:
     if isinstance(choices, widgets.Widget):
         return choices
-    options = {"description": name.replace("_", " "), "style": {"description_width": "initial"}}
+    options: dict[str, Any] = {"description": name.replace("_", " ")}
+    options["style"] = {"description_width": "initial"}
     if default is not inspect.Parameter.empty:
         options["value"] = default
     if isinstance(choices, tuple) and len(choices) in (2, 3):
@@ -138,6 +173,7 @@ def _control(name: str, choices: Any, default: Any) -> Any:
     if not isinstance(choices, list | dict):
         raise TypeError(f"{name} must be a range (low, high), a list, a dictionary or a widget.")
     values = list(choices.values()) if isinstance(choices, dict) else choices
-    if default not in values:
-        options.pop("value", None)
-    return widgets.Dropdown(options=choices, **options)
+    options.pop("value", None)
+    if default in values:
+        options["index"] = values.index(default)
+    return Menu(options=choices, **options)

@@ -1,90 +1,120 @@
 // @ts-check
-// Stands by a live figure's controls in JupyterLab, and speaks up where they would fail in silence.
+// Stands by a live figure in JupyterLab. It keeps the figure true to the controls, or says why not.
 // It is JavaScript, with its types in comments, so that the package installs without Node.
 (() => {
+  if (customElements.get("ELEMENT_NAME")) return;
   const LARGEST_UPLOAD = 9e6; // bytes. Jupyter's server drops the connection at 10 MiB
-  const PATIENCE = 3000; // milliseconds
-  const RERUN = "Run the cell again to bring them back.";
-  if (customElements.get("regcv-live")) return;
+  const PATIENCE = 1500; // milliseconds
+  const RERUN = "choose Run → Run All Cells"; // this cell alone lacks the ones above it
+  const NOTICES = {
+    saved: `This figure is as it was saved. To bring back its controls, ${RERUN}.`,
+    restarted: `The kernel was restarted, so this figure no longer follows the controls. To mend that, ${RERUN}.`,
+    old: "This figure is out of date. The one for these settings is on its way.",
+    waiting: `Waiting for the kernel. Until it answers, this figure does not follow the controls. If it was shut down, ${RERUN}.`,
+    large: "Jupyter cannot upload over 9 MB. Put the file beside the notebook, and type its name.",
+  };
 
   /** The upload button keeps its file input to itself, and shows it only by clicking it.
-   * @param {(words: string) => void} say */
-  function guardUpload(say) {
+   * @param {(fits: boolean) => void} chosen */
+  function guardUpload(chosen) {
     const { click } = HTMLElement.prototype;
     /** @param {Event} event */
-    const refuse = (event) => {
+    const weigh = (event) => {
       const input = /** @type {HTMLInputElement} */ (event.target);
       const size = [...(input.files ?? [])].reduce((sum, file) => sum + file.size, 0);
-      if (size <= LARGEST_UPLOAD) return;
-      event.stopImmediatePropagation();
-      say("Jupyter cannot upload over 9 MB. Put the file beside the notebook, and type its name.");
+      if (size > LARGEST_UPLOAD) event.stopImmediatePropagation();
+      chosen(size <= LARGEST_UPLOAD);
     };
     HTMLInputElement.prototype.click = function () {
-      this.addEventListener("change", refuse, { capture: true, once: true });
+      this.addEventListener("change", weigh, { capture: true, once: true });
       click.call(this);
     };
     setTimeout(() => Reflect.deleteProperty(HTMLInputElement.prototype, "click"));
   }
 
-  customElements.define(
-    "regcv-live",
-    class extends HTMLElement {
-      leaving = new AbortController();
+  class Watcher extends HTMLElement {
+    leaving = new AbortController();
+    /** The question that the kernel has yet to answer. */
+    asked = "";
+    isLate = false;
+    isLost = false;
+    isTooLarge = false;
 
-      connectedCallback() {
-        const outputs = this.closest(".jp-OutputArea");
-        if (!outputs) return;
-        this.leaving = new AbortController();
-        const options = { capture: true, signal: this.leaving.signal };
-        /** @param {string} words */
-        const say = (words) => this.replaceChildren(words);
-        let timer = 0;
-
-        // A kernel that is alive says "Computing…" at once, or replaces this whole output.
-        const expectAnswer = () => {
-          clearTimeout(timer);
-          timer = setTimeout(() => {
-            if (outputs.querySelector(".regcv-status")) return;
-            say(`The controls get no answer. If the kernel was restarted: ${RERUN}`);
-          }, PATIENCE);
-        };
-        // A slider sends no event of its own, so its number is watched.
-        const values = () =>
-          [...outputs.querySelectorAll(".regcv-live .widget-readout")].map((each) => each.textContent).join();
-        let known = "";
-        const watch = () => {
-          known ||= values();
-          setTimeout(() => values() !== known && expectAnswer(), 100);
-        };
-        for (const kind of ["pointerdown", "pointerup", "keydown"]) {
-          outputs.addEventListener(kind, (event) => isControl(event) && watch(), options);
-        }
-        outputs.addEventListener("change", (event) => isControl(event) && expectAnswer(), options);
-        outputs.addEventListener("click", ({ target }) => {
-          if (target instanceof Element && target.closest(".widget-upload")) guardUpload(say);
+    connectedCallback() {
+      const outputs = this.closest(".jp-OutputArea");
+      if (!outputs) return;
+      this.leaving = new AbortController();
+      const options = { capture: true, signal: this.leaving.signal };
+      /** @param {boolean} fits */
+      const used = (fits) => {
+        this.isTooLarge = !fits;
+        setTimeout(() => this.ask("alive")); // after the control's own message
+      };
+      for (const kind of ["pointerdown", "pointerup", "keyup", "change", "click"]) {
+        outputs.addEventListener(kind, ({ target }) => {
+          if (!(target instanceof Element) || !this.controls?.contains(target)) return;
+          if (kind !== "click") used(true);
+          else if (target.closest(".widget-upload")) guardUpload(used);
         }, options);
-
-        const hideLost = () => {
-          for (const lost of outputs.querySelectorAll(".jupyter-widgets.jp-OutputArea-output")) {
-            if (!lost.textContent?.startsWith("Error displaying widget")) continue;
-            lost.replaceChildren();
-            say(`This figure is as it was saved. Its controls went with their kernel. ${RERUN}`);
-          }
-        };
-        const watcher = new MutationObserver(hideLost);
-        watcher.observe(outputs, { childList: true, subtree: true });
-        this.leaving.signal.onabort = () => watcher.disconnect();
-        hideLost();
       }
+      const observer = new MutationObserver(() => this.update());
+      observer.observe(outputs, { childList: true, subtree: true, attributeFilter: ["class"] });
+      this.leaving.signal.onabort = () => observer.disconnect();
+      // The answer may have come and gone while the cell was out of view.
+      queueMicrotask(() => (this.asked ? this.ask("alive") : this.update()));
+    }
 
-      disconnectedCallback() {
-        this.leaving.abort();
+    disconnectedCallback() {
+      this.leaving.abort();
+    }
+
+    get controls() {
+      return this.closest(".jp-OutputArea")?.querySelector(`.regcv-${this.dataset.live}`);
+    }
+
+    /** `Live._reply` answers, when the kernel is free.
+     * @param {"alive" | "figure"} what */
+    ask(what) {
+      const input = this.controls?.querySelector(".regcv-question input");
+      if (!(input instanceof HTMLInputElement)) return;
+      const question = `${what} ${Math.random()}`;
+      this.asked = input.value = question;
+      input.dispatchEvent(new Event("input", { bubbles: true }));
+      setTimeout(() => {
+        this.isLate ||= this.asked === question;
+        this.update();
+      }, PATIENCE);
+      this.update();
+    }
+
+    update() {
+      const outputs = this.closest(".jp-OutputArea");
+      if (!outputs || !this.parentElement) return;
+      for (const view of outputs.querySelectorAll(".jupyter-widgets.jp-OutputArea-output")) {
+        if (!view.textContent?.startsWith("Error displaying widget")) continue;
+        view.replaceChildren();
+        this.isLost = true;
       }
-    },
-  );
+      const answer = this.controls?.querySelector(".regcv-answer");
+      if (answer?.getAttribute("data-question") === this.asked) {
+        this.asked = "";
+        this.isLate = false;
+      }
+      const isOld = Number(answer?.getAttribute("data-edition")) > Number(this.dataset.edition);
+      if (isOld && answer?.textContent) {
+        this.parentElement.innerHTML = answer.textContent; // with a new watcher
+        return;
+      }
+      if (isOld && !this.asked) return this.ask("figure");
 
-  /** @param {Event} event */
-  function isControl({ target }) {
-    return target instanceof Element && target.closest(".regcv-live") !== null;
+      let notice = "";
+      if (this.isLost) notice = NOTICES.saved;
+      else if (this.controls?.matches(".jupyter-widgets-disconnected")) notice = NOTICES.restarted;
+      else if (this.isTooLarge) notice = NOTICES.large;
+      else if (this.isLate && !this.controls?.querySelector(".regcv-status")) notice = NOTICES.waiting;
+      else if (isOld) notice = NOTICES.old;
+      if (this.textContent !== notice) this.textContent = notice;
+    }
   }
+  customElements.define("ELEMENT_NAME", Watcher);
 })();

@@ -14,7 +14,7 @@
     let scene, slots;
     // What the reader has chosen. A figure with a menu is for comparing at one setting, so it hands
     // that on to its refit. Any other opens at its new best.
-    const live = figure.parentElement.querySelector(":scope > regcv-live")?.dataset.figure;
+    const live = figure.parentElement.querySelector(":scope > [data-live]")?.dataset.live;
     const chosen = (menu && memory.get(live)) || { values: [] };
     if (live) memory.set(live, chosen);
 

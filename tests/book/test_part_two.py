@@ -96,7 +96,7 @@ def test_real_data(chapter):
 
 def test_your_own_data_by_upload_and_by_path(chapter, tmp_path):
     book = chapter("your_own_data")
-    controls, latest = book.own.controls, book.latest
+    controls = book.own.controls
     x, y = rc.noisy_rings(300)
     rows = "".join(f"\n{['in', 'out'][k]},{a},{b}" for k, (a, b) in zip(y, x, strict=True))
     content, now = memoryview(f"Ring,a,b{rows}".encode()), datetime.datetime.now(datetime.UTC)
@@ -105,7 +105,7 @@ def test_your_own_data_by_upload_and_by_path(chapter, tmp_path):
     ]
     assert "Predicting b" in book.own.player.caption
     controls["target"].value = "ring"
-    assert latest["sweep"].predict([[0, 0], [1.6, 0]]).tolist() == ["in", "out"]
+    assert book.own.player.sweep.predict([[0, 0], [1.6, 0]]).tolist() == ["in", "out"]
 
     prices = "".join(f"\n{size},{3000 * size + 900 * (size % 7)}" for size in range(40, 140))
     (tmp_path / "houses.csv").write_text(f"size,ring{prices}")
@@ -117,7 +117,7 @@ def test_your_own_data_by_upload_and_by_path(chapter, tmp_path):
     ]:
         controls["model"].value, controls["method"].value = model, method
         assert book.own._status.value == ""
-        assert latest["sweep"].predict([100]) == pytest.approx([303_000], rel=0.05)
+        assert book.own.player.sweep.predict([100]) == pytest.approx([303_000], rel=0.05)
     controls["classes"].value = True
     assert "untick the box" in book.own._status.value
 

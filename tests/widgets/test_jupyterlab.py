@@ -12,6 +12,7 @@ from tests.helpers import ROOT
 from tests.jupyter import jupyterlab
 
 PATIENCE = 60_000  # milliseconds
+KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
 
 
 @pytest.fixture(scope="module")
@@ -45,8 +46,22 @@ def command(page, name):
     page.evaluate("name => jupyterapp.commands.execute(name).then(() => 1)", name)
 
 
-def test_a_refit_keeps_the_choices_and_a_reopened_notebook_keeps_the_figure(open_notebook):
-    page = open_notebook(nbformat.read(ROOT / "book/regularizers.ipynb", as_version=4), "r.ipynb")
+def run_all(page):
+    page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+
+
+def kernel(page, action):
+    page.evaluate(f"jupyterapp.shell.currentWidget.sessionContext.{action}.then(() => 1)")
+
+
+def expect_notice(page, words):
+    expect(page.locator("[data-live]")).to_have_text(re.compile(words), timeout=PATIENCE)
+
+
+def test_a_figure_follows_its_controls_through_a_reload_and_says_when_it_cannot(open_notebook):
+    notebook = nbformat.read(ROOT / "book/regularizers.ipynb", as_version=4)
+    del notebook.cells[1 + ["rc.live(" in cell.source for cell in notebook.cells].index(True) :]
+    page = open_notebook(notebook, "r.ipynb")
     command(page, "notebook:run-all-cells")
     figure, degree = (
         page.locator("figure.regcv").first,
@@ -62,10 +77,20 @@ def test_a_refit_keeps_the_choices_and_a_reopened_notebook_keeps_the_figure(open
     assert figure.locator("select").input_value() == "ℓ₁" and after[:13] == before[:13]
     command(page, "docmanager:save")
 
-    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    degree.press("ArrowRight")
+    expect(readout).to_have_text(before, timeout=PATIENCE)
+    page.reload()  # the file has the figure of the lower degree
+    expect(page.locator("[data-live]")).to_have_attribute("data-edition", "3", timeout=PATIENCE)
+    figure.locator("select").select_option(index=1)
+    figure.locator("input").fill("40")
+    expect(readout).to_have_text(before)
     degree.press("ArrowLeft")
-    expect(page.locator("regcv-live")).to_contain_text("Run the cell again", timeout=PATIENCE)
-    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    expect(readout).to_have_text(after, timeout=PATIENCE)
+    expect_notice(page, "^$")
+
+    kernel(page, "shutdown()")
+    degree.press("ArrowLeft")
+    expect_notice(page, "shut down, choose Run → Run All Cells")
     page.close()
 
     page = open_notebook(None, "r.ipynb")
@@ -73,14 +98,17 @@ def test_a_refit_keeps_the_choices_and_a_reopened_notebook_keeps_the_figure(open
     figure.locator("select").select_option(index=1)
     figure.locator("input").fill("40")
     expect(figure.locator(".regcv-readout")).to_have_text(after)
-    expect(page.locator("regcv-live")).to_contain_text("Run the cell again", timeout=PATIENCE)
+    expect_notice(page, "as it was saved.*Run All Cells")
     assert "model not found" not in page.locator(".jp-Notebook").inner_text()
+    command(page, "notebook:run-all-cells")
+    expect(page.locator(".regcv-live .noUi-handle").first).to_be_visible(timeout=PATIENCE)
+    expect_notice(page, "^$")
 
 
 def test_run_a_chapter_move_refit_diverge_and_recover(open_notebook):
     notebook = nbformat.read(ROOT / "book/early_stopping.ipynb", as_version=4)
     page = open_notebook(notebook, "chapter.ipynb")
-    page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+    run_all(page)
     figure = page.locator("figure.regcv", has_text="Figure 11.39")
     slider = figure.locator("input")
     slider.wait_for()
@@ -100,33 +128,88 @@ def test_run_a_chapter_move_refit_diverge_and_recover(open_notebook):
     assert figure.locator(".regcv-note").count() == 0 and drawing(figure) == before
 
 
-def test_upload_a_file(open_notebook):
+def upload(page, name, text):
+    with page.expect_file_chooser() as chooser:
+        page.locator(".widget-upload").click()
+    chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": text.encode()})
+
+
+def test_upload_a_file_reload_and_restart(open_notebook):
     notebook = nbformat.read(ROOT / "book/your_own_data.ipynb", as_version=4)
     page = open_notebook(notebook, "own.ipynb")
-    page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
-    rows = "".join(f"\n{k},{k % 5 + k}" for k in range(40))
+    command(page, "notebook:run-all-cells")
+    command(page, "docmanager:save")
+    rows, caption = "".join(f"\n{k},{k % 5 + k}" for k in range(40)), page.locator("figcaption")
     for text, place, shown in [
-        ("1,2\n" * 3_000_000, "regcv-live", "cannot upload over 9 MB"),
+        ("1,2\n" * 3_000_000, "[data-live]", "cannot upload over 9 MB"),
         (f"<b>,cost in $ per ${rows}\nx,1", ".alert-danger", "row 42, column 1 ('<b>') is 'x'"),
-        (f"<b>,cost in $ per ${rows}", "figcaption", "from <b>."),
+        (f"<b>,cost in $ per ${rows}", "figcaption", "cost in $ per $ from <b>."),
     ]:
-        with page.expect_file_chooser() as chooser:
-            page.locator(".widget-upload").click()
-        chooser.value.set_files({"name": "a.csv", "mimeType": "text/csv", "buffer": text.encode()})
+        upload(page, "a.csv", text)
         expect(page.locator(place)).to_contain_text(shown, timeout=PATIENCE)
-    expect(page.locator("figcaption")).to_contain_text("cost in $ per $")
+
+    page.reload()
+    expect(caption).to_contain_text("a.csv; network; early stopping.", timeout=PATIENCE)
+    expect(caption).to_contain_text("from <b>.")
+    page.get_by_label("method").select_option("ℓ₁")
+    page.get_by_label("model", exact=True).select_option("linear")
+    upload(page, "b.csv", f"size,price{rows}")
+    expect(caption).to_contain_text("b.csv; linear; ℓ₁. Predicting price", timeout=PATIENCE)
+    page.locator(".jp-CodeCell .cm-content", has_text="import pickle").click()
+    command(page, "notebook:run-cell")
+    predicted = page.locator(".jp-OutputArea", has_text=re.compile(r"size +predicted"))
+    expect(predicted).to_contain_text("b.csv; linear; ℓ₁")
+
+    kernel(page, "restartKernel()")
+    upload(page, "c.csv", f"size,price{rows}")
+    expect_notice(page, "was restarted.*Run All Cells")
+
+
+SLOW = """import pathlib, time
+import mlrefined_regcv as rc
+
+def wait_for(name):
+    while not pathlib.Path(name).exists():
+        print("Busy.")
+        time.sleep(0.1)
+
+def make(limit=None):
+    if limit == "endless":
+        wait_for("nothing")
+    return rc.Player(rc.plots.panels(1)[0], caption=f"Made with {limit}")
+
+rc.live(make, limit={"short": 1, "no limit": None, "endless": "endless"})"""
+
+
+def test_controls_wait_for_a_busy_kernel_survive_an_interrupt_and_can_choose_none(
+    open_notebook, lab
+):
+    cells = [nbformat.v4.new_code_cell(code) for code in (SLOW, "wait_for('go')")]
+    page = open_notebook(nbformat.v4.new_notebook(cells=cells, metadata=KERNEL), "busy.ipynb")
+    run_all(page)
+    menu, caption = page.get_by_label("limit"), page.locator("figcaption")
+    expect(menu).to_have_value("no limit", timeout=PATIENCE)
+    menu.select_option("short")
+    expect_notice(page, "^Waiting for the kernel")
+    (lab[0] / "go").touch()
+    expect(caption).to_have_text("Made with 1", timeout=PATIENCE)
+    expect_notice(page, "^$")
+
+    menu.select_option("endless")
+    expect(page.locator(".regcv-status")).to_contain_text("Busy.", timeout=PATIENCE)
+    command(page, "notebook:interrupt-kernel")
+    expect(page.locator(".alert-danger")).to_contain_text("You stopped the fit.", timeout=PATIENCE)
+    menu.select_option("no limit")
+    expect(caption).to_have_text("Made with None", timeout=PATIENCE)
+    expect(page.locator(".alert-danger")).to_have_count(0)
+    expect(menu).to_have_value("no limit")
 
 
 def test_an_untrusted_notebook_shows_pictures(open_notebook, toy):
     player = rc.explore(rc.regularization_path(rc.Polynomial(10), toy, [9, 0.01, 0]))
     output = nbformat.v4.new_output("display_data", player._repr_mimebundle_())
     cell = nbformat.v4.new_code_cell("player", outputs=[output])
-    page = open_notebook(
-        nbformat.v4.new_notebook(
-            cells=[cell], metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-        ),
-        "untrusted.ipynb",
-    )
+    page = open_notebook(nbformat.v4.new_notebook(cells=[cell], metadata=KERNEL), "untrusted.ipynb")
     pictures = page.locator(".jp-OutputArea img")
     expect(pictures).to_have_count(2)
     assert pictures.first.evaluate("img => img.naturalWidth") > 300
