@@ -73,11 +73,12 @@ def result_of(course: Course, book: Gradebook, entry: Entry) -> Result:
 
 
 def _of_practice(course: Course, entry: Entry) -> Result:
-    """One point for each exercise."""
+    """One point for each exercise. Those that were attempted come first."""
     file = course.notebook("autograded", entry.assignment, entry.student).with_name(VERDICTS)
     if not file.exists():
         return Result(entry, 0, entry.flags or ["It has not been graded."])
     verdicts = json.loads(file.read_text())
     marks = [Mark(name, int(ok), 1, False, words[:300]) for name, (ok, words) in verdicts.items()]
+    marks.sort(key=lambda mark: mark.remark.startswith("Not attempted"))
     blank = [] if any(mark.points for mark in marks) else ["No exercise earns a point."]
     return Result(entry, len(marks), entry.flags + blank, marks)

@@ -215,7 +215,8 @@ def test_practice_is_checked_again_and_goes_back_like_an_assignment(desk):
     desk.grade(site.export, site.roster)
     most = sum(page.read_text("utf-8").count('-answer",') for page in (PICTURE, STOPPING))
     assert site.grades(desk.root) == {A: 5, B: most, C: None} and most > 6
-    assert "bagging<td>0 / 1<td>Not yet." in site.feedback(desk.root)[A]
+    attempted = site.feedback(desk.root)[A].split("Not attempted")[0]
+    assert "bagging<td>0 / 1<td>Not yet." in attempted
     assert "version 2" in desk.rows()[2]["needs_a_look"]
 
 
