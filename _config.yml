@@ -40,7 +40,7 @@ sphinx:
     default_role: code
     napoleon_use_ivar: true
     html_static_path: [book/_static, book/picture.png]
-    html_css_files: [book.css, stage.css]
+    html_css_files: [book.css, stage.css, figures.css]
     html_context: {default_mode: auto}
     html_show_search_summary: false  # the theme's search, used without Node, cannot from file://
     html_theme_options:

@@ -19,7 +19,7 @@ NAMED = {name: value for name, value in list(vars().items()) if str(value).start
 # On a dark screen, each gives way to one of the same hue and meaning.
 DARK = {
     BLUE: "#62a9f7", LIGHT_BLUE: "#2f6fb8", AMBER: "#e5a520", RED: "#ff6672", GREEN: "#4fcb8d",
-    PURPLE: "#ae8af0", INK: "#e3e7ec", GREY: "#a3abb8", PALE: "#48505c", WASH: "#29313d",
+    PURPLE: "#ae8af0", INK: "#e3e7ec", GREY: "#a3abb8", PALE: "#5f6875", WASH: "#29313d",
     PAPER: "#121212", CLASS_COLORS[1]: "#35c2ae", CLASS_COLORS[2]: "#b4bcc8", "#000000": "#e3e7ec",
 }  # fmt: skip
 

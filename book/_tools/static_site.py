@@ -36,6 +36,13 @@ def tidy_warnings(app: Sphinx, doctree: nodes.document, page: str) -> None:
             block[:] = [nodes.Text(block.rawsource)]
 
 
+def code_after_output(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    """Hidden code follows its figure, for the keyboard as for the eye."""
+    for cell in doctree.findall(nodes.container):
+        if cell.get("hide_mode") == "input":
+            cell.children.reverse()
+
+
 def describe(
     app: Sphinx,
     page: str,
@@ -121,6 +128,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("builder-inited", write_colors)
     app.connect("html-page-context", drop_kernel_scripts, priority=900)
     app.connect("doctree-resolved", tidy_warnings)
+    app.connect("doctree-resolved", code_after_output)
     app.connect("html-page-context", describe)
     app.connect("build-finished", preview_at_the_front_door)
     return {"parallel_read_safe": True}

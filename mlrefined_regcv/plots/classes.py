@@ -69,7 +69,7 @@ def confusion(ax: Axes, sweep: Sweep) -> Move:
         counts = judged.counts(index)
         for row, column in np.argwhere(counts):
             fraction = counts[row, column] / counts[row].sum()
-            shade = to_rgba(AMBER if row == column else RED, 0.12 + 0.4 * fraction)
+            shade = to_rgba(AMBER if row == column else RED, 0.14 + 0.25 * fraction)
             ax.add_artist(Rectangle((column - 0.5, row - 0.5), 1, 1, fc=shade, ec="white"))
             if count <= 12:
                 words = {"ha": "center", "va": "center", "color": INK, "fontsize": TEXT - 1}

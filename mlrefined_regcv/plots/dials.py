@@ -27,9 +27,9 @@ def _at(place: Any, radius: Any) -> Array:
     return np.array([-radius * np.cos(np.pi * place), radius * np.sin(np.pi * place)])
 
 
-def _face(ax: Axes, name: str, ends: tuple[str, str], alt: str, top: float = 1.26) -> None:
+def _face(ax: Axes, name: str, ends: tuple[str, str], alt: str, top: float = 1.24) -> None:
     style.name(ax, ax.get_title(), alt=alt)
-    ax.set(xlim=(-1.3, 1.3), ylim=(BOTTOM, top), aspect="equal")
+    ax.set(xlim=(-1.85, 1.85), ylim=(BOTTOM, top), aspect="equal")
     ax.set_axis_off()
     if cell := vars(ax).get("cell"):  # a dial has no ticks, and takes only the height that it needs
         cell = vars(ax)["cell"] = cell.expanded(1, SCALE * (top - BOTTOM) / cell.height)
@@ -126,6 +126,6 @@ def _arcs(ax: Axes, under: float, first: float, last: float) -> None:
         ((1 + last) / 2, 1 - last, "overfitting"),
     ):
         if room > 0.05:
-            x, y = _at(np.clip(place, 0.1, 0.9), ARC + 0.12)
-            turn = 90 - 180 * np.clip(place, 0.1, 0.9)
-            ax.text(x, y, text, rotation=turn, ha="center", va="center", fontsize=TEXT, color=GREY)
+            x, y = _at(place, ARC + 0.09)
+            side = "right" if place < 0.5 else "left"
+            ax.text(x, y, text, ha=side, va="center", fontsize=TEXT - 0.5, color=GREY)

@@ -77,6 +77,6 @@ def _fits(ax: Axes, runs: list[Sweep]) -> Move:
 
     def draw(index: int) -> None:
         for run, (color, _) in zip(runs, LOOKS, strict=True):
-            ax.plot(x, run.predict(x, nearest_kept(run, index)), color=color, lw=1, alpha=0.45)
+            ax.plot(x, run.predict(x, nearest_kept(run, index)), color=color, lw=1, alpha=0.6)
 
     return moving(ax, draw, runs[0].best_index)

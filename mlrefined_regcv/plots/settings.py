@@ -9,13 +9,19 @@ from typing import Any
 
 import matplotlib.style
 from matplotlib import font_manager
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from ..colors import INK
 
 # For the scripts that matplotlib's own font lacks, if the system has one of them.
 OTHER_FONTS = [
     "Noto Sans CJK JP", "WenQuanYi Zen Hei", "Hiragino Sans", "Arial Unicode MS",
     "Microsoft YaHei", "Yu Gothic", "Malgun Gothic",
 ]  # fmt: skip
+
+TITLES = {"axes.titlesize": 10.5, "axes.titlecolor": INK, "axes.titlepad": 5}
 
 _lock = threading.RLock()  # matplotlib's settings are shared by all threads
 _inside = threading.local()
@@ -27,7 +33,7 @@ def book_style() -> Iterator[None]:
     if getattr(_inside, "style", False):
         yield
         return
-    ours = {"font.family": _fonts(), "svg.hashsalt": "regcv"}
+    ours = {"font.family": _fonts(), "svg.hashsalt": "regcv"} | TITLES
     with _lock, matplotlib.style.context(["default", ours]):
         _inside.style = True
         try:
@@ -40,6 +46,12 @@ class BookFigure(Figure):
     @book_style()
     def savefig(self, *arguments: Any, **options: Any) -> None:
         super().savefig(*arguments, **options)
+
+
+class BookAxes(Axes):
+    @book_style()
+    def set_title(self, *arguments: Any, **options: Any) -> Text:
+        return super().set_title(*arguments, **options)
 
 
 def legible(text: str) -> str:

@@ -14,11 +14,12 @@ from matplotlib.transforms import Bbox
 from ..colors import GREEN, GREY, INK
 from ..engine import checks
 from ..views.ticks import decades, plain_number
-from .settings import BookFigure, book_style, legible
+from .settings import BookAxes, BookFigure, book_style, legible
 
 CYCLE = [INK, GREEN, GREY]  # for lines that are given no colour
 TEXT = 9.5  # points
-CELLS = {1: (4.4, 2.9), 2: (4.0, 3.05), 3: (8 / 3, 2.5)}  # inches for each of so many in a row
+# A phone shows 80 pixels to the inch. It has room for one WIDTH, and for two TALL or three SHORT.
+WIDTH, TALL, SHORT = 4.6, 3.3, 2.45
 
 
 @book_style()
@@ -29,17 +30,17 @@ def panels(*per_row: int) -> tuple[Figure, list[Axes]]:
     """
     if not per_row or any(checks.whole_number("Each of per_row", n) > 3 for n in per_row):
         raise ValueError(f"per_row must give 1 to 3 panels for each row, but is {per_row}.")
-    widest = min(max(per_row), 2)  # one panel under two is no larger than they are
-    sizes = [CELLS[max(count, widest)] for count in per_row]
-    total, bottom = widest * CELLS[widest][0], sum(height for _, height in sizes)
+    height = TALL if sum(per_row) <= 2 else SHORT
+    total, bottom = min(max(per_row), 2) * WIDTH, len(per_row) * height
     figure, axes = BookFigure(figsize=(total, bottom)), []
     to_figure = figure.dpi_scale_trans + figure.transFigure.inverted()
-    for count, (width, height) in zip(per_row, sizes, strict=True):
+    for count in per_row:
+        width = min(WIDTH, total / count)
         bottom -= height
         for column in range(count):
             left = (total - count * width) / 2 + column * width
-            frame = Bbox.from_bounds(left + 0.6, bottom + 0.44, width - 0.68, height - 0.73)
-            ax = figure.add_axes(frame.transformed(to_figure).bounds)
+            frame = Bbox.from_bounds(left + 0.56, bottom + 0.41, width - 0.64, height - 0.64)
+            ax = figure.add_axes(frame.transformed(to_figure).bounds, axes_class=BookAxes)
             vars(ax)["cell"] = Bbox.from_bounds(left, bottom, width, height)  # in inches
             tidy(ax)
             axes.append(ax)
@@ -65,7 +66,7 @@ def name(ax: Axes, title: str, x: str = "", y: str = "", *, alt: str) -> None:
     >>> rc.plots.name(ax, "Growth", "year", "size", alt="Size doubles every year.")
     """
     tidy(ax)
-    ax.set_title(legible(title), color=INK, parse_math=False)
+    ax.set_title(legible(title), parse_math=False)
     ax.set_xlabel(legible(x), parse_math=False)
     ax.set_ylabel(legible(y), parse_math=False)
     ax.set_label(alt)

@@ -1,7 +1,7 @@
 // Shows frames that Python has already drawn. Nothing here fits or plots.
 (() => {
   if (customElements.get("ELEMENT_NAME")) return;
-  const SECONDS_PER_PLAY = 8, NARROW = 560;
+  const SECONDS_PER_PLAY = 8;
   const memory = new Map();
 
   function mount(figure) {
@@ -39,6 +39,9 @@
       slots = Object.fromEntries(all("[data-slot]").map((slot) => [slot.dataset.slot, slot]));
       scene.sliders.forEach((slider, k) => {
         slider.slots = new Set(slider.frames.flatMap(Object.keys));
+        // The book's links read these two.
+        inputs[k].dataset.values = slider.values;
+        inputs[k].defaultValue = slider.start;
         inputs[k].max = slider.frames.length - 1;
         const gaps = slider.values.map((value) => Math.abs(value - chosen.values[k]));
         inputs[k].value = k in chosen.values ? gaps.indexOf(Math.min(...gaps)) : slider.start;
@@ -85,6 +88,7 @@
       menu.onchange = () => {
         pauses.forEach((pause) => pause());
         chosen.menu = menu.value;
+        chosen.values = inputs.map((input, k) => scene.sliders[k].values[input.valueAsNumber]);
         open(menu.selectedIndex);
       };
     }
@@ -101,7 +105,7 @@
   // On a phone each slider stands under the panels that it moves, and still panels come last.
   function regroupWhenNarrow(figure, panels, movers) {
     const stage = figure.querySelector(".regcv-stage"), wide = [...stage.children];
-    const homes = wide.map((part) => [...part.children]);
+    const homes = [...stage.querySelectorAll(".regcv-row, .regcv-controls")].map((home) => [home, [...home.children]]);
     const readouts = [...figure.querySelectorAll(".regcv-readout")];
     const menu = figure.querySelector("select")?.closest(".regcv-control") ?? "";
     const part = (className, ...children) => {
@@ -112,10 +116,10 @@
     const row = (k) => part("regcv-row", ...panels.filter((_, at) => movers[at] === k));
     let wasNarrow = false;
     new ResizeObserver(() => {
-      const narrow = figure.clientWidth > 0 && figure.clientWidth < NARROW && readouts.length > 0;
+      const narrow = getComputedStyle(stage).getPropertyValue("--narrow") === "1" && readouts.length > 0;
       if (narrow === wasNarrow) return;
       wasNarrow = narrow;
-      wide.forEach((home, k) => home.append(...homes[k]));
+      homes.forEach(([home, children]) => home.append(...children));
       if (!narrow) return stage.replaceChildren(...wide);
       const groups = readouts.map((readout, k) => {
         const controls = part("regcv-controls", k ? "" : menu, readout.previousSibling, readout);
@@ -183,7 +187,7 @@
   }
 
   function offerDownloads(figure, rows) {
-    const bar = Object.assign(document.createElement("div"), { className: "regcv-save" });
+    const bar = Object.assign(document.createElement("div"), { className: "regcv-tools" });
     for (const kind of ["SVG", "PNG"]) {
       const button = bar.appendChild(document.createElement("button"));
       button.textContent = `Save ${kind}`;
@@ -200,14 +204,14 @@
         Object.assign(document.createElement("a"), { href, download }).click();
       };
     }
-    figure.querySelector(".regcv-stage").after(bar);
+    figure.append(bar);
   }
 
   // An empty element stands after each figure's data, and wakes it on arrival in the page.
   customElements.define("ELEMENT_NAME", class extends HTMLElement {
     connectedCallback() {
       const figure = this.closest("figure");
-      if (!figure.querySelector(".regcv-save")) mount(figure);
+      if (!figure.querySelector(".regcv-tools")) mount(figure);
     }
   });
 })();

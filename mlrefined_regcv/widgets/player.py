@@ -110,24 +110,30 @@ class Player:
             f'<div class="regcv-stage">{self._panels(pictures or self._opening.pictures())}'
             f"{self._controls()}</div>{notes}"
             f'<script type="application/json">{data}</script>'
+            f"<figcaption>{label}{escape(self.caption)}</figcaption>"
             f"<script>{SCRIPT.replace('ELEMENT_NAME', ELEMENT)}</script><{ELEMENT}></{ELEMENT}>"
-            f"<figcaption>{label}{escape(self.caption)}</figcaption></figure>"
+            "</figure>"
         )
 
     def _panels(self, pictures: list[bytes]) -> str:
-        rows = []
+        rows, wide, tall = "", 0.0, 0.0
         for numbers in self._opening.rows():
-            cells = ""
+            cells, windows = "", [self._opening.panels[number].window for number in numbers]
+            wide = max(wide, sum(window.width for window in windows))
+            tall += max(window.height for window in windows)
             for number in numbers:
                 panel = self._opening.panels[number]
                 width, png = panel.window.width, base64.b64encode(pictures[number]).decode()
                 cells += (
-                    f'<div class="regcv-panel" style="--inches:{width:.2f}">'
+                    f'<div class="regcv-panel" style="--inches:{width:.2f};'
+                    f'--spare:{panel.spare:.2f}">'
                     f'<img width="{96 * width:.0f}" alt="{escape(panel.description)}" '
                     f'src="data:image/png;base64,{png}"></div>'
                 )
-            rows.append(f'<div class="regcv-row">{cells}</div>')
-        return "".join(rows)
+            rows += f'<div class="regcv-row">{cells}</div>'
+        return (
+            f'<div class="regcv-picture" style="--wide:{wide:.2f};--tall:{tall:.2f}">{rows}</div>'
+        )
 
     def _controls(self) -> str:
         """Hidden until the script runs. JupyterLab keeps the arrow keys unless told not to."""

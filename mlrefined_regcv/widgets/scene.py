@@ -26,6 +26,7 @@ class Panel(NamedTuple):
 
     artists: list[Artist]
     window: Bbox  # in inches
+    spare: float  # how much of it is blank at each side
 
     @property
     def description(self) -> str:
@@ -68,10 +69,9 @@ class Scene:
         panels = []
         for artists in groups.values():
             boxes = [box for artist in artists if (box := artist.get_tightbbox(renderer))]
-            window = Bbox.union(boxes).transformed(inches).padded(0.02)
-            panels.append(
-                Panel(artists, Bbox.union([window, vars(artists[0]).get("cell", window)]))
-            )
+            drawn = Bbox.union(boxes).transformed(inches).padded(0.02)
+            window = Bbox.union([drawn, vars(artists[0]).get("cell", drawn)])
+            panels.append(Panel(artists, window, min(drawn.x0 - window.x0, window.x1 - drawn.x1)))
         return panels
 
     def rows(self) -> list[list[int]]:
@@ -152,7 +152,7 @@ class Scene:
         return file.getvalue()
 
     def _svg(self, panel: Panel) -> str:
-        svg = self._export(panel, "svg").decode()
+        svg = self._export(panel, "svg", facecolor="none").decode()
         body = svg[svg.index("</defs>") + 7 : svg.rindex("</svg>")]  # past a page-wide style rule
         body = re.sub(r"<!--.*?-->", "", body, flags=re.DOTALL)
         body = re.sub(r'<g id="(?!slot-)[^"]*"', "<g", body)

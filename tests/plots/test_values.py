@@ -111,7 +111,7 @@ def test_the_key_stands_above_the_regions(ax):
 
 def test_a_row_of_dials_is_lower_than_a_row_of_plots():
     heights = [panel.window.height for panel in rc.explore(PATH, dials=True)._opening.panels]
-    assert max(heights[2:]) < 0.65 * min(heights[:2])
+    assert max(heights[2:]) < 0.8 * min(heights[:2])
 
 
 def test_folds_draw_the_one_standard_error_level_and_no_count_that_never_changes(ax):

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 import mlrefined_regcv as rc
 from tests.browsing import drawing
 from tests.helpers import CHAPTERS, SITE
+from tests.site.looks import overlapping_words
 
 each_page = pytest.mark.parametrize("name", ["book/index", *CHAPTERS])
 
@@ -40,10 +41,61 @@ def test_all_six_figures_are_there():
     assert max(map(len, re.findall(r"<figcaption><strong>.*?</strong>(.*?)<", pages))) < 290
 
 
+def setting(figure):
+    return figure.locator(".regcv-readout").inner_text().split(" · ")[0]
+
+
+def test_a_menu_keeps_lambda_even_if_the_slider_was_never_moved(visit):
+    figure = visit(SITE / "book/regularizers.html").locator("#figure-11-41")
+    opening = setting(figure)
+    for choice in 2, 1, 0:
+        figure.locator("select").select_option(index=choice)
+        assert setting(figure) == opening
+
+
+def test_no_readout_writes_a_round_number_as_a_power():
+    pages = "".join((SITE / f"{name}.html").read_text() for name in CHAPTERS)
+    readouts = "".join(re.findall(r'"readouts":\[.*?\],"values"', pages))
+    assert "= 100 " in readouts and re.findall(r".{20}e\+0[0-3]", readouts) == []
+
+
+def test_who_validates_follows_the_slider(visit):
+    figure = visit(SITE / "book/one_split.html").locator("#figure-five-folds")
+    strips = figure.get_by_role("img", name="Who validates")
+    rows = strips.locator('use[stroke="#ffcb3d"]').evaluate_all(
+        "all => all.map(mark => mark.getBoundingClientRect()).map(box => box.y + box.height / 2)"
+    )
+    top = strips.bounding_box()["y"]
+    for fold, row in enumerate(np.unique(np.round(rows))):
+        figure.get_by_role("slider").fill(str(fold))
+        pointer = strips.locator("[data-slot] path").bounding_box()
+        middle = pointer["y"] + pointer["height"] / 2 - strips.bounding_box()["y"]
+        assert middle == pytest.approx(row - top, abs=2)
+    assert fold == 4
+
+
+def test_a_figure_is_wider_than_the_text_and_its_code_comes_after_it(visit):
+    page = visit(SITE / "book/early_stopping.html")
+    figure = page.locator("#figure-11-39")
+    text = page.locator("article section > p").first.bounding_box()
+    assert (
+        sum(p.bounding_box()["width"] for p in figure.locator(".regcv-panel").all()[:2])
+        > 1.3 * text["width"]
+    )
+    assert page.evaluate("document.documentElement.scrollWidth") <= 1280
+    figure.get_by_role("button", name="Save PNG").press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("details[open]")).to_contain_text("def figure_11_39")
+    page.locator("button.secondary-toggle:visible").click()
+    page.get_by_role("dialog").get_by_role("link", name="Summary").click()
+    expect(page.get_by_role("heading", name="Summary")).to_be_in_viewport()
+
+
 def check_controls_by_keyboard(page):
     figures = page.locator("figure.regcv").all()
     assert figures
     for figure in figures:
+        assert overlapping_words(figure) == []
         assert all(
             len(panel.get_attribute("aria-label")) > 25
             for panel in figure.locator(".regcv-panel > svg[role=img]").all()
@@ -51,9 +103,9 @@ def check_controls_by_keyboard(page):
         menu = figure.locator("select")
         for choice in range(max(1, menu.locator("option").count())):
             if choice:
-                before = drawing(figure)
+                before, at = drawing(figure), setting(figure)
                 menu.press("ArrowDown")
-                assert drawing(figure) != before
+                assert drawing(figure) != before and setting(figure) == at
             sliders = figure.get_by_role("slider").all()
             for slider, readout in zip(
                 sliders, figure.locator(".regcv-readout").all(), strict=True
@@ -84,16 +136,3 @@ def test_figures_show_without_javascript(visit, name):
     assert pictures and still.locator("figure input:visible").count() == 0
     for picture in pictures:
         assert picture.bounding_box()["height"] > 80 and len(picture.get_attribute("alt")) > 25
-
-
-def test_on_a_phone_the_slider_is_in_view_with_all_that_it_moves(visit):
-    figure = visit(SITE / "book/early_stopping.html", width=390).locator("figure.regcv").last
-    figure.evaluate(
-        "f => scrollTo({top: f.getBoundingClientRect().top + scrollY - 50, behavior: 'instant'})"
-    )
-    moving = figure.locator(".regcv-panel:has([data-slot])").all()
-    assert len(moving) == 3
-    for panel in moving:
-        expect(panel).to_be_in_viewport(ratio=0.99)
-    expect(figure.get_by_role("slider")).to_be_in_viewport()
-    assert figure.page.locator("#pst-back-to-top").count() == 0

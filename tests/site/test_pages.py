@@ -12,12 +12,20 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.helpers import CHAPTERS, PAGES, ROOT, SITE
+from tests.site import looks
 from tests.site.test_figures import check_controls_by_keyboard, check_in_print
 
 OF_EACH_KIND = [
     f"book/{name}"
     for name in ("playground", "big_picture", "your_own_data", "practice/beyond", "reference/api")
 ]
+
+# A panel's scale, and its two edges without the blank margins that may hang over the screen's.
+INKED = """svg => {
+    const scale = svg.getScreenCTM().a, { left, right } = svg.getBoundingClientRect();
+    const spare = 72 * scale * svg.parentElement.style.getPropertyValue("--spare");
+    return [scale, left + spare, right - spare];
+}"""
 
 
 def settle(page):
@@ -68,22 +76,33 @@ def test_from_disk_on_a_wide_screen(visit, name):
     assert serious_findings(page) == []
     if has_figures:
         check_in_print(page, source.count('<div class="regcv-panel"'))
+    page.set_viewport_size({"width": 642, "height": 844})  # A4, less margins of 2 cm
+    page.emulate_media(media="print")
+    assert looks.cut_formulas(page) == []
+    assert name not in CHAPTERS or looks.space_at_the_end(page) < 1
 
 
 @pytest.mark.parametrize("name", PAGES)
 def test_from_a_sub_path_on_a_dark_phone(visit, served, name):
     page = visit(f"{served}/{name}.html", width=390, color_scheme="dark")
+    page.set_viewport_size({"width": 390, "height": 720})
     settle(page)
     assert page.evaluate("document.documentElement.dataset.theme") == "dark"
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert page.locator(".math:not(:has(mjx-container))").count() == 0
+    assert looks.cut_formulas(page) == []
     for panel in page.locator(".regcv-panel > svg").all():
-        pixels_per_point = panel.evaluate("svg => svg.getScreenCTM().a")
-        box = panel.bounding_box()
-        assert 9 * pixels_per_point >= 10 and box["x"] >= 0 and box["x"] + box["width"] <= 390
+        pixels_per_point, left, right = panel.evaluate(INKED)
+        assert 9 * pixels_per_point >= 10 and 0 <= left < right <= 390
     for figure in page.locator("figure.regcv").all():
         expect(figure).to_have_css("background-color", "rgb(18, 18, 18)")
-        expect(figure.locator('[fill="#22262b"]').first).to_have_css("fill", "rgb(227, 231, 236)")
+        looks.check_seen_together(figure, 720)
+        assert looks.faint_marks(figure) == looks.overlapping_words(figure) == []
+        caption = figure.locator("figcaption").inner_text()
+        assert not re.search(r"\b(black|white|(on|at) the (left|right)\b[^-])", caption, re.I)
+    for note in page.locator(".alert-info").all():
+        ground = note.evaluate("note => getComputedStyle(note).backgroundColor")
+        assert looks.contrast(ground, 1) < 1.5
     if name in OF_EACH_KIND:  # the wide screen has checked every page's markup
         assert serious_findings(page) == []
     page.locator("button.primary-toggle:visible").click()
