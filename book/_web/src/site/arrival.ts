@@ -20,7 +20,7 @@ if (stems && passage) {
  * Formulas, figures and editors change the page's height after the browser has scrolled to a
  * link's target. So the target is held in its place, until the reader moves or does something.
  */
-function hold(target: Element, article: Element): void {
+export function hold(target: Element, article: Element): void {
   const root = document.documentElement;
   const layout = () =>
     `${Math.round(target.getBoundingClientRect().top + scrollY)} ${root.scrollHeight}`;

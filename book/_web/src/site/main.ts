@@ -2,6 +2,7 @@
 
 import { download, embedded } from "../dom";
 import "./arrival";
+import "./figures";
 
 const all = <Kind extends Element>(selector: string): Kind[] => [
   ...document.querySelectorAll<Kind>(selector),

@@ -1,0 +1,140 @@
+// A chapter's figures in a lecture: full screen, keys, links and embedding. It works the player's
+// own controls, as a reader would. The links' format is in reference/lectures.md.
+
+import { make } from "../dom";
+import { hold } from "./arrival";
+import { EMBEDDED, showAlone, stageBar } from "./stage";
+
+const VERSION = "1";
+const FIELDS = ["v", "figure", "choice", "at"];
+const STEPS: Record<string, number> = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 };
+
+class BadLink extends Error {}
+
+class Figure {
+  readonly name: string;
+  readonly menu: HTMLSelectElement | null;
+  readonly sliders: HTMLInputElement[];
+  readonly message = make("p", { className: "figure-message", role: "alert" });
+  /** The one that the keys work: the last that the reader touched. */
+  private active: HTMLInputElement | undefined;
+
+  constructor(readonly element: HTMLElement) {
+    this.name = element.id.replace(/^figure-|-$/g, "");
+    this.menu = element.querySelector("select");
+    this.sliders = [...element.querySelectorAll<HTMLInputElement>("input[type=range]")];
+    this.active = this.sliders[0];
+    const title = element.querySelector("figcaption strong")?.textContent?.slice(0, -1) ?? "Figure";
+    const bar = stageBar(element, { title, hash: () => this.hash() });
+    element.querySelector(".regcv-tools")?.prepend(bar);
+    element.prepend(this.message);
+    element.addEventListener("input", () => this.message.replaceChildren());
+    element.addEventListener("focusin", ({ target }) => {
+      const control = (target as Element).closest(".regcv-control");
+      this.active = control?.querySelector("input") ?? this.active;
+    });
+  }
+
+  private hash(): string {
+    const choice = this.menu ? `&choice=${encodeURIComponent(this.menu.value)}` : "";
+    const at = this.sliders.map((slider) => valuesOf(slider)[slider.valueAsNumber]).join();
+    return `#v=${VERSION}&figure=${this.name}${choice}${at && `&at=${at}`}`;
+  }
+
+  /** Whatever the link leaves out is as the figure opens. */
+  open(link = new URLSearchParams()): void {
+    const choices = [...(this.menu?.options ?? [])].map((option) => option.value);
+    const choice = link.get("choice");
+    if (choice !== null && !choices.includes(choice))
+      throw new BadLink("names a choice that the figure lacks");
+    this.choose(choice === null ? 0 : choices.indexOf(choice));
+
+    const at = link.get("at")?.split(",");
+    if (at && at.length !== this.sliders.length)
+      throw new BadLink("does not give one value for each slider");
+    this.sliders.forEach((slider, k) => {
+      const notch = at
+        ? valuesOf(slider).indexOf(at[k].trim() ? Number(at[k]) : Number.NaN)
+        : Number(slider.defaultValue);
+      if (notch < 0) throw new BadLink("names a setting that the figure lacks");
+      slide(slider, notch);
+    });
+  }
+
+  private choose(index: number): void {
+    if (!this.menu?.options[index]) return;
+    this.menu.selectedIndex = index;
+    this.menu.dispatchEvent(new Event("change"));
+  }
+
+  /** A presenter's remote sends Page Up and Page Down. Returns whether the key did anything. */
+  press(key: string, focused: Element): boolean {
+    const { active, menu } = this;
+    if (focused.closest(".stage-offer")) return false;
+    if (menu && (key === "ArrowUp" || key === "ArrowDown")) {
+      this.choose(menu.selectedIndex + (key === "ArrowUp" ? -1 : 1));
+    } else if (active && key in STEPS) {
+      slide(active, active.valueAsNumber + STEPS[key]);
+    } else if (active && (key === "Home" || key === "End")) {
+      slide(active, key === "Home" ? 0 : Number(active.max));
+    } else if (active && key === " " && !focused.matches("button, select")) {
+      active.closest(".regcv-control")?.querySelector("button")?.click();
+    } else {
+      return false;
+    }
+    return true;
+  }
+}
+
+/** Rounded, so that a link says 0.3 for 0.30000000000000004. */
+function valuesOf(slider: HTMLInputElement): number[] {
+  return (slider.dataset.values ?? "").split(",").map((value) => +Number(value).toPrecision(9));
+}
+
+function slide(slider: HTMLInputElement, notch: number): void {
+  slider.valueAsNumber = notch;
+  slider.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function followLink(): void {
+  const hash = location.hash.slice(1);
+  const link = new URLSearchParams(hash.includes("=") ? hash : "");
+  if (!link.size && !EMBEDDED) return;
+  const named = figures.find(
+    ({ name, element }) => name === link.get("figure") || element.id === hash,
+  );
+  const figure = named ?? figures[0];
+  for (const each of figures) each.message.replaceChildren();
+  try {
+    if (link.size && link.get("v") !== VERSION) throw new BadLink("is of an unknown version");
+    if (hash && !named) throw new BadLink("names a figure that this page lacks");
+    if ([...link.keys()].some((key) => !FIELDS.includes(key))) {
+      throw new BadLink("has an unknown field");
+    }
+    figure.open(link);
+  } catch (error) {
+    if (!(error instanceof BadLink)) throw error;
+    figure.open();
+    const shown = named ? "the figure" : "the first figure";
+    figure.message.textContent = `This link ${error.message}. Here is ${shown}, as it usually opens.`;
+  }
+  if (EMBEDDED) {
+    for (const { element } of figures) showAlone(element, false);
+    showAlone(figure.element);
+  } else {
+    hold(figure.element, document.body);
+  }
+}
+
+const figures = [...document.querySelectorAll<HTMLElement>("figure.regcv[id]")].map(
+  (element) => new Figure(element),
+);
+if (figures.length) {
+  followLink();
+  addEventListener("hashchange", followLink);
+  addEventListener("keydown", (event) => {
+    const alone = figures.find(({ element }) => element.classList.contains("staged"));
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (alone?.press(event.key, event.target as Element)) event.preventDefault();
+  });
+}

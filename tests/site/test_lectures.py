@@ -1,0 +1,137 @@
+"""A chapter's figure on the full screen, behind a link, and embedded in another page."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browsing import drawing
+from tests.helpers import ROOT, SITE
+
+
+def state(figure):
+    return figure.locator(".regcv-readout").all_inner_texts(), drawing(figure)
+
+
+def offered(figure, button):
+    figure.get_by_role("button", name=button, exact=True).click()
+    return figure.get_by_label("Text to copy").input_value()
+
+
+def test_full_screen_has_large_type_and_takes_the_keys(visit):
+    page = visit(SITE / "book/regularizers.html")
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    figure = page.locator("#figure-11-41")
+    slider, menu = figure.get_by_role("slider"), figure.locator("select")
+    figure.get_by_role("button", name="Full screen").press("Enter")
+    page.wait_for_function("document.fullscreenElement?.id === 'figure-11-41'")
+    for part in figure.locator(".regcv-panel, .regcv-readout, .regcv-tools").all():
+        expect(part).to_be_in_viewport(ratio=0.99)
+    assert 9 * figure.locator(".regcv-panel > svg").first.evaluate("s => s.getScreenCTM().a") > 20
+    expect(figure.locator(".regcv-readout")).to_have_css("font-size", re.compile("^28"))
+
+    seen = []
+    for key in "End", "Home", "ArrowRight", "PageDown", "PageDown", "PageUp", "ArrowLeft":
+        page.keyboard.press(key)
+        seen.append(int(slider.input_value()))
+    assert seen == [54, 0, 1, 2, 3, 2, 1]
+    page.keyboard.press("ArrowDown")
+    expect(menu).to_have_value("ℓ₁")
+    page.keyboard.press("Space")
+    expect(figure.get_by_role("button", name="Pause")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.locator("article h1")).to_be_visible()
+    expect(figure.get_by_role("button", name="Full screen")).to_be_focused()
+    expect(figure).to_be_in_viewport()
+
+
+def test_the_keys_work_the_slider_that_was_last_touched(visit, served):
+    page = visit(f"{served}/book/big_picture.html?embed#figure-11-38")
+    first, second = page.get_by_role("slider").all()
+    page.keyboard.press("Home")
+    page.get_by_role("button", name="Play λ").focus()
+    page.keyboard.press("Home")
+    page.keyboard.press("PageDown")
+    assert (first.input_value(), second.input_value()) == ("0", "1")
+
+
+def test_a_copied_link_opens_the_same_picture(visit, served):
+    page = visit(
+        f"{served}/book/regularizers_in_practice.html",
+        permissions=["clipboard-read", "clipboard-write"],
+    )
+    # One has a menu, and the other's values are fractions.
+    for name in "weights-along-the-path", "soft-thresholding":
+        figure = page.locator(f"#figure-{name}")
+        opening = state(figure)
+        for menu in figure.locator("select").all():
+            menu.select_option(index=1)
+        figure.get_by_role("slider").fill("3")
+        link = offered(figure, "Copy link")
+        expect(figure.locator(".stage-offer")).to_contain_text("Copied")
+        assert page.evaluate("navigator.clipboard.readText()") == link
+        opened = visit(link).locator(f"#figure-{name}")
+        opened.page.evaluate("MathJax.startup.promise.then(() => 1)")
+        assert state(opened) == state(figure) != opening
+        expect(opened.locator(".regcv-picture")).to_be_in_viewport(ratio=0.99)
+    assert link.endswith("#v=1&figure=soft-thresholding&at=0.6")
+
+
+def test_the_manuals_link_keeps_its_meaning(visit, served):
+    manual = (ROOT / "book/reference/lectures.md").read_text("utf-8")
+    page = visit(f"{served}/book/{re.search(r'(?m)^regularizers.html#.*', manual)[0]}")
+    figure = page.locator("#figure-11-41")
+    expect(figure.locator("select")).to_have_value("total variation")
+    expect(figure.locator(".regcv-readout")).to_contain_text("λ = 0.01 ·")
+
+
+BAD_LINKS = {
+    "v=2&figure=11-41&at=3": "unknown version",
+    "figure=11-41&at=3": "unknown version",
+    "v=1&figure=11-99&at=3": "a figure that this page lacks",
+    "v=1&figure=11-41&choice=<b>x</b>": "a choice",
+    "v=1&figure=11-41&choice=total+variation&at=55": "a setting",
+    "v=1&figure=11-41&at=": "a setting",
+    "v=1&figure=11-41&at=%E0%A": "a setting",
+    "v=1&figure=11-41&at=1,2": "one value for each slider",
+    "v=1&figure=11-41&code=print(1)": "unknown field",
+}
+
+
+def test_a_bad_link_gets_a_message_and_the_usual_picture(visit, served):
+    page = visit(address := f"{served}/book/regularizers.html")
+    figure = page.locator("#figure-11-41")
+    opening, message = state(figure), figure.locator(".figure-message")
+    for link, words in BAD_LINKS.items():
+        figure.get_by_role("slider").press("End")
+        expect(message).to_be_hidden()
+        page.goto(f"{address}#{link}")
+        expect(message).to_contain_text(words)
+        expect(message).to_be_in_viewport()
+        assert state(figure) == opening, link
+
+
+@pytest.mark.parametrize("width", [900, 390])
+def test_the_offered_line_embeds_the_figure_alone(visit, served, width):
+    page = visit(f"{served}/book/big_picture.html", width=width)
+    figure = page.locator("#figure-11-38")
+    figure.get_by_role("slider").last.fill("7")
+    line, chosen = offered(figure, "Embed"), state(figure)
+    page.goto(f"{served}/_static/lab/numpy.txt")
+    page.route("**/course.html", lambda route: route.fulfill(body=line, content_type="text/html"))
+    page.goto(f"{served}/course.html")
+
+    frame = page.frame_locator("iframe")
+    expect(frame.get_by_role("link")).to_have_text(["Open in the book"])
+    expect(frame.get_by_role("heading")).to_have_count(0)
+    inside = frame.locator("figure.regcv:visible")
+    assert state(inside) == chosen
+    expect(inside.get_by_role("slider").first).to_be_in_viewport()
+    inside.locator(".regcv-panel").first.click()
+    page.keyboard.press("End")
+    expect(inside.locator(".regcv-readout").first).to_contain_text("step 5000")
+    with page.expect_popup() as popup:
+        frame.get_by_role("link").click()
+    popup.value.wait_for_load_state()
+    expect(popup.value.locator("#figure-11-38 .regcv-readout").first).to_contain_text("step 5000")
+    expect(popup.value.locator("article h1")).to_be_visible()
