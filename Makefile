@@ -32,7 +32,7 @@ lab: $(VENV)/ready
 bench: _build/html/index.html
 	$(VENV)/bin/python -m pip install --quiet --no-deps --upgrade --target _build/peers \
 		-r benchmarks/requirements.txt
-	PYTHONPATH=_build/peers $(VENV)/bin/python benchmarks/run.py
+	PYTHONPATH=_build/peers:. $(VENV)/bin/python benchmarks/run.py
 
 coursework: $(VENV)/ready
 	$(VENV)/bin/python book/_tools/coursework.py _build/coursework.zip
@@ -50,7 +50,7 @@ web: $(VENV)/ready $(if $(shell command -v npm),book/_web/node_modules/ready)
 	$(VENV)/bin/python book/_tools/web.py
 
 picture: _build/html/index.html
-	$(VENV)/bin/python book/_tools/picture.py book/picture.png
+	PYTHONPATH=. $(VENV)/bin/python book/_tools/picture.py book/picture.png
 
 lint: $(VENV)/ready book/_web/node_modules/ready
 	$(VENV)/bin/ruff check .

@@ -1,7 +1,6 @@
 """The built playground in Chromium: what it downloads, and how soon a drag is painted."""
 
 import gzip
-import shutil
 import threading
 import time
 from functools import partial
@@ -11,8 +10,9 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
+from tests.browsing import finish, launch
+
 SITE = Path(__file__).parent.parent / "_build/html"
-IDLE = "!document.querySelector('.lab-activity:not([hidden])')"
 # From each move of the pointer until the frame with the new fit has been painted.
 WATCH = """() => {
   const figure = document.querySelector(".lab-figure");
@@ -60,20 +60,19 @@ def drag_times(page: Page) -> list[float]:
 def first_fit(page: Page) -> float:
     start = time.perf_counter()
     page.get_by_role("button", name="New split").click()
-    page.wait_for_function(IDLE, timeout=120_000)
+    finish(page)
     return time.perf_counter() - start
 
 
 def report_page() -> None:
-    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-    if not chromium or not (SITE / "_static/lab").exists():
-        print("\nThe playground was not timed: it needs chromium, and a site built with Node.")
-        return
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Counting, directory=SITE))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     address = f"http://127.0.0.1:{server.server_port}/book/playground.html"
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        if not (SITE / "_static/lab").exists() or not (browser := launch(playwright)):
+            print("\nThe playground was not timed: it needs Chromium, and a site built with Node.")
+            return
+        page = browser.new_page()
         page.goto(address)
         unasked, start = len(Counting.python), first_fit(page)
         size = sum(len(gzip.compress(file.read_bytes())) for file in Counting.python)

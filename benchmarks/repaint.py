@@ -1,12 +1,12 @@
 """How long a browser takes to show another frame of a figure, against one screen refresh."""
 
 import gzip
-import shutil
 
 import numpy as np
 from playwright.sync_api import sync_playwright
 
 import mlrefined_regcv as rc
+from tests.browsing import launch
 
 # Moves the slider once per refresh. A late repaint shows as a longer gap to the next refresh.
 SLIDE = """async () => {
@@ -27,16 +27,16 @@ SLIDE = """async () => {
 
 
 def report_repaint() -> None:
-    if not (chromium := shutil.which("chromium-headless-shell") or shutil.which("chromium")):
-        print("\nThe player was not timed: there is no chromium on the path.")
-        return
     data = rc.split(*rc.noisy_sinusoid(seed=11450))
     path = rc.regularization_path(rc.Polynomial(10), data, np.geomspace(100, 1e-7, 100))
     figure, (a, b, c) = rc.plots.panels(3)
     moves = [rc.plots.fit(a, path), rc.plots.errors(b, path), rc.plots.dial(c, path)]
     html = rc.Player(figure, rc.Slider.over(path, moves))._repr_mimebundle_()["text/html"]
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        if not (browser := launch(playwright)):
+            print("\nThe player was not timed: it needs Chromium or Chrome.")
+            return
+        page = browser.new_page()
         page.set_content(html)
         work, gaps = page.evaluate(SLIDE)
     print(

@@ -11,6 +11,7 @@ from mlrefined_regcv.browser.playground import play
 from mlrefined_regcv.browser.settings import SETTINGS
 from mlrefined_regcv.browser.shapes import SHAPES, draw
 from mlrefined_regcv.browser.uploads import fit_file
+from tests.helpers import ROOT
 from tests.plots.test_panels import SWEEPS
 
 pytestmark = pytest.mark.filterwarnings("ignore::mlrefined_regcv.SweepWarning")
@@ -44,6 +45,7 @@ def test_the_code_prints_the_readout(chosen, capsys):
     "chosen, code",
     [
         ({"method": "elastic", "mix": 0.25}, "rc.ElasticNet(mix=0.25)"),
+        ({"scale": "units"}, "standardize='units'"),
         ({"model": "bells"}, "rc.Bells(count=30"),
         ({"method": "stopping", "model": "network", "dropout": 0.2}, "dropout=0.2"),
         ({"method": "stopping", "decay": "0.1"}, "weight_decay=0.1"),
@@ -107,4 +109,24 @@ def test_only_known_settings_get_through(chosen):
 
 def test_a_price_is_not_taken_for_classes():
     content = base64.b64encode("".join(f"{k},{k}.5\n" for k in range(90)).encode()).decode()
-    assert "90 different values" in fit_file("a.csv", content, "ridge", classes=True)["problem"]
+    problem = fit_file("a.csv", content, "ridge", classes=True)["problem"]
+    assert "90 different values" in problem and "do not count its numbers" in problem
+
+
+def test_too_many_words_get_no_advice_about_a_box_that_is_not_ticked():
+    rows = "".join(f"{k % 7},{'abcdefgh'[k % 8]}{'pqrst'[k % 5]}\n" for k in range(120))
+    content = base64.b64encode(f"size,kind\n{rows}".encode()).decode()
+    problem = fit_file("a.csv", content, "ridge", classes=False)["problem"]
+    assert problem.endswith("40 different values, too many to be classes. Choose another target.")
+
+
+def test_links_of_version_one_keep_their_meaning():
+    """Each setting's default and choices in release 1.1.0, and the readouts of some links there."""
+    stored = json.loads((ROOT / "tests/stored/1.1.0.links.json").read_text("utf-8"))
+    for name, (default, choices, span) in stored["settings"].items():
+        setting = SETTINGS[name]
+        assert setting.default == default and set(choices) <= set(setting.choices or ())
+        assert list(setting.span or ()) == span
+    for chosen, readout in stored["readouts"]:
+        drawn = play(chosen)["figure"]
+        assert drawn["readouts"][drawn["best"]] == readout, chosen

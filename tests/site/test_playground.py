@@ -75,9 +75,8 @@ def test_a_drag_refits_and_the_link_restores_everything(page, visit):
     assert readout(page) == in_cpython(page)[0]
     other = visit(page.url)
     finish(other)
-    assert (
-        picture(other) == picture(page) and OPENING in other.locator("#lab-playground").inner_text()
-    )
+    expect(other.locator(".lab-pinned")).to_contain_text(OPENING)
+    assert picture(other) == picture(page)
 
 
 def test_the_marks_stand_where_the_numbers_say(page):
@@ -186,18 +185,6 @@ def test_by_touch_on_a_phone(visit, served):
     assert 21 in in_cpython(page)[1]["data"].validation_rows
 
 
-def test_a_slow_fit_shows_that_it_works_and_ends_on_the_newest_request(page):
-    page.get_by_label("Method").select_option("stopping")
-    page.get_by_label("Model", exact=True).select_option("network")
-    expect(page.get_by_role("button", name="Stop")).to_be_visible()
-    for units in "40", "50", "7":
-        page.get_by_label("Units").fill(units)
-    finish(page)
-    assert (
-        in_cpython(page)[1]["sweep"].weights().size == 14 and readout(page) == in_cpython(page)[0]
-    )
-
-
 @pytest.mark.parametrize(
     "link, words",
     [
@@ -232,13 +219,18 @@ def test_too_few_points_and_divergence_are_said_in_place(page):
     expect(page.locator("#lab-playground")).to_contain_text("The run diverged")
 
 
-def test_back_brings_back_points_that_a_new_draw_replaced(page):
+def test_a_moved_point_outlasts_a_new_split_and_comes_back_after_new_points(page):
     drag(page, 2, 0, 40)
-    before = picture(page)
-    press(page, "New points")
-    assert picture(page) != before
-    page.go_back()
-    expect(page.locator("[data-readout]")).to_have_text(before[0])
+    moved = in_cpython(page)[1]["data"]
+    press(page, "New split")
+    before, data = readout(page), in_cpython(page)[1]["data"]
+    assert (data.y == moved.y).all() and len(data.validation_rows) == 7
+    assert set(data.validation_rows) != set(moved.validation_rows)
+    for take_back in (lambda: press(page, "Undo")), page.go_back:
+        press(page, "New points")
+        assert readout(page) != before
+        take_back()
+        expect(page.locator("[data-readout]")).to_have_text(before, timeout=60_000)
 
 
 def test_a_write_that_is_due_leaves_a_new_address_alone(page):
@@ -281,6 +273,7 @@ def test_python_comes_only_when_asked_survives_a_failed_download_and_is_kept(bro
     context, asked = browser.new_context(), []
     context.on("request", lambda request: asked.append(request.url))
     page = context.new_page()
+    page.set_viewport_size({"width": 390, "height": 720})
     for name in "regularizers", "practice/beyond", "playground":
         page.goto(f"{served}/book/{name}.html")
     page.get_by_role("slider", name="λ", exact=True).press("End")
@@ -291,8 +284,9 @@ def test_python_comes_only_when_asked_survives_a_failed_download_and_is_kept(bro
 
     assert python() == []
     context.route("**/*.wasm", lambda route: route.fulfill(body="cut short"))
+    page.evaluate("scrollTo({ top: 0, behavior: 'instant' })")
     drag(page, 3, 0, 40)
-    expect(page.locator(".lab-status").first).to_contain_text("could not be downloaded")
+    expect(page.get_by_text("could not be downloaded")).to_be_in_viewport(ratio=1)
     context.unroute("**/*.wasm")
     press(page, "Try again")
     before = readout(page)
@@ -302,6 +296,38 @@ def test_python_comes_only_when_asked_survives_a_failed_download_and_is_kept(bro
     finish(page)
     assert readout(page) == before and python() == []
     context.close()
+
+
+def test_on_the_full_screen_the_type_is_large_and_the_keys_move_the_slider(visit, served):
+    page = visit(f"{served}/book/playground.html#v=1&weights=1")
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    page.get_by_role("button", name="Full screen").press("Enter")
+    smallest = """() => Math.min(...[...document.querySelectorAll(".staged .lab-fit text")].map(
+        (text) => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().d || 99))"""
+    page.wait_for_function(f"({smallest})() >= 20")
+    expect(page.get_by_role("button", name="Exit full screen")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("heading", name="Your own table")).to_be_hidden()
+    for key, start in ("End", "λ = 1e-07"), ("Home", "λ = 1000"), ("ArrowRight", "λ = 792.5"):
+        page.keyboard.press(key)
+        assert readout(page).startswith(start)
+    page.keyboard.press("b")
+    assert readout(page) == OPENING
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("heading", name="Your own table")).to_be_visible()
+
+
+def test_the_offered_line_embeds_the_playground_alone_as_it_stands(visit, served):
+    page = visit(f"{served}/book/playground.html")
+    page.get_by_role("slider", name="λ", exact=True).press("End")
+    shown = readout(page)
+    press(page, "Embed")
+    line = page.get_by_label("Text to copy").input_value()
+    page.goto(f"{served}/_static/lab/numpy.txt")
+    page.evaluate("line => { document.body.innerHTML = line }", line)
+    frame = page.frame_locator("iframe")
+    expect(frame.locator("[data-readout]")).to_have_text(shown, timeout=60_000)
+    expect(frame.get_by_role("heading")).to_have_count(0)
+    expect(frame.get_by_role("link", name="Open in the book")).to_be_in_viewport()
 
 
 def test_from_disk_it_opens_and_says_what_to_run(visit):

@@ -17,11 +17,11 @@ export function drawErrors(panel: Panel, data: FigureData, frame: number, pinned
   panel.clear(`Training and validation error. The best model has ${data.readouts[best]}.`);
   const scale = (errorAxis.log ? scaleLog() : scaleLinear()).domain(errorAxis.ends);
   const spare = setting.unordered ? 0.5 / Math.max(1, curves.place.length - 1) : 0.03;
-  const counted = Boolean(folds?.counts.length);
   const plot = panel.axes(
-    panel.width > 260 && !counted ? "Errors" : "",
+    panel.width > 260 ? "Errors" : "",
     { ...linear([-spare, 1 + spare], setting.label, data.settingTicks), named: setting.unordered },
     { scale, label: errorAxis.name, ticks: errorAxis.log ? data.errorTicks : undefined },
+    folds?.counts.length ? 12 : 0,
   );
   const { x, y, inside } = plot;
   const [bottom, top] = y.range();
@@ -49,10 +49,7 @@ export function drawErrors(panel: Panel, data: FigureData, frame: number, pinned
   for (const [k, [part, name, stroke, dashes]] of PARTS.entries()) {
     const points = all(curves, part);
     const look = { stroke, "stroke-width": 2.2, "stroke-dasharray": dashes };
-    // The counts stand where the key would, so it goes into the corner that errors leave empty.
-    const [left, middle] = counted
-      ? [x.range()[0] + 6, bottom - 8 - 13 * k]
-      : [panel.width - 160 + 72 * k, 12];
+    const [left, middle] = [panel.width - 160 + 72 * k, 12];
     const hollow = { fill: k ? PAPER : stroke, stroke, "stroke-width": 2 };
     if (setting.unordered) {
       dots(inside, points, 3.5, hollow);
@@ -94,8 +91,8 @@ function markFolds(panel: Panel, { x, y, inside }: Plot, folds: Folds): void {
     write(inside, x(at) + 3 * side, top + 11 + 11 * k, name, look);
   }
   const middle = { "text-anchor": "middle", "font-size": 11 };
-  const heading = folds.counts.length ? "non-zero weights" : "";
-  write(panel.layer, x(0.5), 10, heading, { ...middle, fill: GREY });
+  if (folds.counts.length)
+    write(panel.layer, 1, top - 3, "weights", { "font-size": 10, fill: GREY });
   for (const [at, count] of folds.counts) write(panel.layer, x(at), top - 3, count, middle);
 }
 
@@ -113,6 +110,7 @@ export function drawWeights(panel: Panel, data: FigureData, frame: number): void
   const units = linear([-0.8, weights.length - 0.2], "weight number, from 0");
   const numbered = units.scale.ticks(6).filter(Number.isInteger);
   units.ticks = numbered.map((unit) => [unit, String(unit)]);
+  panel.element.classList.toggle("lab-named", data.weightNames !== null);
   const named = data.weightNames && {
     label: "",
     ticks: [...data.weightNames.entries()],

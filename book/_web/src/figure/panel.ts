@@ -64,21 +64,25 @@ export class Panel {
     return new Layer(this.svg.append("g").node() as SVGGElement);
   }
 
-  axes(title: string, across: Axis, up: Axis): Plot {
+  /** `headroom` is for a line of text between the title and the axes. */
+  axes(title: string, across: Axis, up: Axis, headroom = 0): Plot {
     const { layer } = this;
     const left = Math.max(MARGIN.left, 23 + widest(ticksOf(up, 5)));
-    const [right, top] = [this.width - MARGIN.right, MARGIN.top];
+    const [right, top] = [this.width - MARGIN.right, MARGIN.top + headroom];
     let ticks = ticksOf(across, Math.min(5, this.width / 70));
     const crowding = (ticks.length * (widest(ticks) + 4)) / (right - left);
     const slants = across.named && crowding > 1;
-    if (slants) ticks = ticks.map(([value, text]) => [value, shortened(text, 14)]);
-    else if (crowding > 1.3) ticks = ticks.filter((_, k) => k % Math.ceil(crowding) === 0);
+    if (slants) ticks = ticks.map(([value, text]) => [value, shortened(text, 16)]);
     const bottom = this.height - (slants ? 20 + 0.6 * widest(ticks) : MARGIN.bottom);
     const [x, y] = [across.scale.range([left, right]), up.scale.range([bottom, top])];
     const middle = { "text-anchor": "middle" };
     let spines = `M${left} ${top}V${bottom}H${right}`;
-    for (const [value, text] of ticks) {
+    let taken = -Infinity; // how far right the last label reaches
+    for (const [value, text] of ticks.toSorted(([a], [b]) => a - b)) {
       spines += `M${x(value)} ${bottom}v3`;
+      const half = (LETTER * text.length) / 2;
+      if (!across.named && x(value) - half < taken) continue;
+      taken = x(value) + half;
       const transform = `rotate(-35 ${x(value)} ${bottom + 10})`;
       const look = slants ? { "text-anchor": "end", transform } : middle;
       write(layer, x(value), bottom + 15, text, { ...look, "font-size": 11 });

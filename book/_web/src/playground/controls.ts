@@ -50,12 +50,11 @@ export function checkbox(
   return [make("label", {}, input, label), input];
 }
 
-/** What Python has to say of a result. It goes with the result, and leaves its room behind. */
+/** What Python has to say of a result. */
 export class Notes {
   readonly element = make("div", { className: "lab-notes", ariaLive: "polite" });
 
-  show(lines: string[], current = true): void {
-    this.element.ariaBusy = String(!current);
+  show(lines: string[]): void {
     if (this.element.textContent === lines.join("")) return;
     this.element.replaceChildren(
       ...lines.map((line) => make("p", { className: "lab-note" }, line)),

@@ -4,6 +4,18 @@ import { box, button, make, reason, setText } from "../dom";
 import { Activity } from "../python/activity";
 import { ask, Overtaken, Stopped } from "../python/client";
 
+const QUICK = 300; // milliseconds. A reply within this comes before any sign of waiting
+
+export interface Options<Request, Reply> {
+  onReply(reply: Reply, request: Request): void;
+  /** What to say after "Stop". */
+  stopped: string;
+  /** These have the class "lab-late" while they show an old reply, and the new one is slow. */
+  showing?: Element[];
+  /** Hand on a reply that a newer request has overtaken too, so that a picture follows a drag. */
+  onTheWay?: boolean;
+}
+
 export class Newest<Request extends object, Reply> {
   private readonly activity = new Activity();
   private readonly failure = make("span", { role: "alert" });
@@ -12,16 +24,9 @@ export class Newest<Request extends object, Reply> {
   private wanted = "";
   private answered = "";
   private asking?: AbortController;
+  private timer = 0;
 
-  /**
-   * `stopped` says what is left to see after "Stop". With `onTheWay`, `onReply` also gets a reply
-   * that a newer request has overtaken, so that a picture can follow a drag.
-   */
-  constructor(
-    private readonly onReply: (reply: Reply, request: Request) => void,
-    private readonly stopped: string,
-    private readonly onTheWay = false,
-  ) {
+  constructor(private readonly options: Options<Request, Reply>) {
     this.retry.hidden = true;
   }
 
@@ -43,33 +48,53 @@ export class Newest<Request extends object, Reply> {
 
   private hear(reply: Reply, request: string): void {
     this.answered = request;
-    this.onReply(reply, JSON.parse(request));
+    clearTimeout(this.timer);
+    this.timer = 0;
+    this.options.onReply(reply, JSON.parse(request));
   }
 
   private async work(): Promise<void> {
     this.retry.hidden = true;
     setText(this.failure, "");
-    if (this.current) this.activity.end();
-    else this.activity.resume();
+    this.showWaiting();
     if (this.asking) return;
-    while (!this.current) {
-      const request = this.wanted;
-      this.asking = new AbortController();
-      const waiting = (words: string, share?: number): void => {
-        this.activity.waiting(words, share);
-        if (this.current) this.activity.end();
-      };
-      try {
-        const reply = await ask<Reply>(JSON.parse(request), { waiting }, this.asking.signal);
-        if (this.onTheWay ? !this.current : request === this.wanted) this.hear(reply, request);
-      } catch (error) {
-        if (error instanceof Overtaken || this.current) continue;
-        setText(this.failure, error instanceof Stopped ? this.stopped : reason(error));
-        this.retry.hidden = false;
-        break;
+    const waiting = (words: string, share?: number): void => {
+      this.activity.waiting(words, share);
+      this.showWaiting();
+    };
+    try {
+      while (!this.current) {
+        const request = this.wanted;
+        this.asking = new AbortController();
+        try {
+          const reply = await ask<Reply>(JSON.parse(request), { waiting }, this.asking.signal);
+          const isOfUse = this.options.onTheWay ? !this.current : request === this.wanted;
+          if (isOfUse) this.hear(reply, request);
+        } catch (error) {
+          if (!(error instanceof Overtaken || this.current)) throw error;
+        }
       }
+      this.showWaiting();
+    } catch (error) {
+      setText(this.failure, error instanceof Stopped ? this.options.stopped : reason(error));
+      this.retry.hidden = false;
+      this.activity.end();
+      this.setLate(true);
     }
     this.asking = undefined;
-    this.activity.end();
+  }
+
+  private showWaiting(): void {
+    this.activity.element.hidden = this.current;
+    if (this.current) this.setLate(false);
+    else this.timer ||= setTimeout(() => this.setLate(true), QUICK);
+  }
+
+  private setLate(late: boolean): void {
+    clearTimeout(this.timer);
+    this.timer = 0;
+    for (const element of [this.element, ...(this.options.showing ?? [])]) {
+      element.classList.toggle("lab-late", late);
+    }
   }
 }

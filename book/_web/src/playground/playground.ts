@@ -63,22 +63,30 @@ export class Playground {
     () => this.open(),
   );
   private readonly figure = new Figure((view) => this.change(view));
-  private readonly editor = new PointEditor(this.figure.fit, (points) => this.edited(points));
-  private readonly fitter = new Newest<Request, Played>(
-    (played, asked) => {
+  private readonly editor: PointEditor = new PointEditor(
+    this.figure.fit,
+    (points) => this.edited(points),
+    (): boolean => this.fitter.current,
+  );
+  private readonly notes = new Notes();
+  private readonly fitter = new Newest<Request, Played>({
+    onReply: (played, asked) => {
       this.last = { played, asked };
       this.draw();
     },
-    "Stopped. The faded fit is from earlier settings.",
-    true,
-  );
-  private readonly pinFitter = new Newest<Request, Played>((played) => {
-    this.pinned = played;
-    this.draw();
-  }, "Stopped before the pinned fit was made.");
+    stopped: "Stopped. The faded fit is from earlier settings.",
+    showing: [this.figure.element, this.notes.element],
+    onTheWay: true,
+  });
+  private readonly pinFitter = new Newest<Request, Played>({
+    onReply: (played) => {
+      this.pinned = played;
+      this.draw();
+    },
+    stopped: "Stopped before the pinned fit was made.",
+  });
   private readonly notice = make("p", { className: "lab-note", role: "alert" });
   private readonly brought = make("p", { className: "lab-aside", ariaLive: "polite" });
-  private readonly notes = new Notes();
   private readonly pinWords = make("p", { className: "lab-pinned" });
   private readonly pinButton = button("", () => this.togglePin());
   private readonly truth = checkbox("Show the truth", (truth) => this.change({ truth }));
@@ -259,7 +267,7 @@ export class Playground {
     for (const saver of this.savers) saver.disabled = !whole || !this.pinFitter.current;
     this.pinButton.disabled = !whole && !pin;
     this.code.show(current ? played : undefined, at);
-    this.notes.show(problem ? [problem] : (notes ?? []), current);
+    this.notes.show(problem ? [problem] : (notes ?? []));
     // Taking a line away during a drag would move the picture from under the hand.
     if (!this.editor.dragging) {
       this.questions.changed(this.state);

@@ -46,10 +46,13 @@ export class PointEditor {
   constructor(
     private readonly panel: FitPanel,
     private readonly onChange: (points?: Point[]) => void,
+    private readonly isIdle: () => boolean,
   ) {
     panel.svg.attr("role", "group").classed("lab-editable", true);
     panel.svg.on("pointerdown", (event: PointerEvent) => this.grab(event));
     panel.svg.on("pointermove", (event: PointerEvent) => this.drag(event));
+    // "pointermove" waits for the next frame. Where there is this event, a fit can start sooner.
+    panel.svg.on("pointerrawupdate", (event) => this.isIdle() && this.drag(event as MouseEvent));
     panel.svg.on("pointercancel", () => this.letGo());
     panel.svg.on("pointerup", (event: PointerEvent) => this.release(event));
     // A finger on a point drags it. Anywhere else it scrolls the page.
@@ -118,7 +121,7 @@ export class PointEditor {
     this.choose(row, true);
   }
 
-  private drag(event: PointerEvent): void {
+  private drag(event: MouseEvent): void {
     if (!this.held) return;
     const [x, y] = this.under(event);
     this.dragging = true;
@@ -198,6 +201,7 @@ export class PointEditor {
   private edit(points: Point[]): void {
     if (!this.live) return;
     this.panel.svg.classed("lab-touched", true);
-    this.onChange(points.map((point) => point.map((value) => Number(value.toFixed(4))) as Point));
+    const rounded = points.map((point) => point.map((value) => Number(value.toFixed(4))) as Point);
+    if (String(rounded) !== String(this.points)) this.onChange(rounded);
   }
 }

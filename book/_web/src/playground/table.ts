@@ -46,10 +46,11 @@ export class OwnTable {
     if ("at" in view) this.at = view.at;
     this.draw();
   });
-  private readonly fitter = new Newest<object, Fitted>(
-    (fitted) => this.hear(fitted),
-    "Stopped before these settings were fitted.",
-  );
+  private readonly fitter = new Newest<object, Fitted>({
+    onReply: (fitted) => this.hear(fitted),
+    stopped: "Stopped before these settings were fitted.",
+    showing: [this.figure.element, this.notes.element],
+  });
   private readonly settings: HTMLElement;
 
   constructor(
@@ -88,7 +89,6 @@ export class OwnTable {
       this.settings,
       this.fitter.element,
       this.notes.element,
-      this.figure.element,
       this.slopes,
       this.more,
       this.code.toggle,
@@ -183,10 +183,12 @@ export class OwnTable {
   private draw(): void {
     const { figure: data, coefficients, problem, notes = [] } = this.fitted;
     const [{ current }, at] = [this.fitter, this.at];
-    this.figure.element.hidden = this.code.toggle.hidden = !data;
+    this.code.toggle.hidden = !data;
+    if (!data) this.figure.element.remove();
+    else if (!this.figure.element.isConnected) this.slopes.before(this.figure.element);
     this.figure.element.ariaBusy = String(!current);
     this.slopes.hidden = !coefficients || !current;
-    this.notes.show(problem ? [problem] : notes, current);
+    this.notes.show(problem ? [problem] : notes);
     this.code.show(current ? this.fitted : undefined, at);
     if (data) this.figure.show({ scene: data.fit, data, at });
     if (!data || !coefficients) return;

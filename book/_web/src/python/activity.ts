@@ -24,11 +24,6 @@ export class Activity {
     else this.bar.value = share;
   };
 
-  /** Show again what was last being waited for. */
-  resume(): void {
-    this.element.hidden = false;
-  }
-
   end(): void {
     this.element.hidden = true;
   }
