@@ -1,5 +1,9 @@
+import contextlib
+import functools
+import http.server
 import re
 import shutil
+import threading
 from urllib.parse import urlparse
 
 QUIET = [
@@ -34,6 +38,24 @@ def launch(playwright):
     except Exception as error:
         if program or "is not found" not in str(error):
             raise
+
+
+@contextlib.contextmanager
+def serving(folder):
+    """The address of the site in `folder`/html, on a local server and under a sub-path."""
+
+    class Quiet(http.server.SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+        def do_GET(self):
+            return self.send_error(404) if "/html/" not in self.path else super().do_GET()
+
+    handler = functools.partial(Quiet, directory=folder)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/html"
+        server.shutdown()
 
 
 def from_opener(opener, address, width=1280):

@@ -1,7 +1,4 @@
-import functools
-import http.server
 import os
-import threading
 from collections import defaultdict
 from pathlib import Path
 
@@ -9,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 import mlrefined_regcv as rc
-from tests.browsing import Visitor, launch
+from tests.browsing import Visitor, launch, serving
 from tests.helpers import SITE
 
 os.environ["MPLBACKEND"] = "agg"
@@ -97,17 +94,5 @@ def visit(browser):
 
 @pytest.fixture(scope="module")
 def served():
-    """The site's address on a local server, under a sub-path."""
-
-    class Quiet(http.server.SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            pass
-
-        def do_GET(self):
-            return self.send_error(404) if "/html/" not in self.path else super().do_GET()
-
-    handler = functools.partial(Quiet, directory=SITE.parent)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/html"
-        server.shutdown()
+    with serving(SITE.parent) as address:
+        yield address

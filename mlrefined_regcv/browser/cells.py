@@ -144,7 +144,8 @@ def _shown(value: object, made: dict[str, Any], cells: list[str]) -> dict[str, A
     sweeps = {"sweeps": list(_sweeps(made))[:MOST_LISTED]}
     if value is not None:
         return sweeps | {"text": repr(value)[:MOST_PRINTED]}
-    listed = [[name, _summary(each)] for name, each in made.items()]
+    values = {name: each for name, each in made.items() if not isinstance(each, ModuleType)}
+    listed = [[name, _summary(each)] for name, each in (values or made).items()]
     return sweeps | {"made": listed[:MOST_LISTED]}
 
 
