@@ -1,13 +1,16 @@
 import os
+import re
 from collections import defaultdict
 from pathlib import Path
 
+import nbformat
 import pytest
 from hypothesis import settings
 
 import mlrefined_regcv as rc
 from tests.browsing import Visitor, launch, serving
 from tests.helpers import SITE
+from tests.jupyter import jupyterlab
 
 os.environ["MPLBACKEND"] = "agg"
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
@@ -96,3 +99,29 @@ def visit(browser):
 def served():
     with serving(SITE.parent) as address:
         yield address
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    """A folder, and a function from a notebook's name in it to its address."""
+    home, folder = tmp_path_factory.mktemp("jupyter"), tmp_path_factory.mktemp("notebooks")
+    with jupyterlab(folder, home) as address:
+        yield folder, lambda name: address(f"doc/tree/{name}")
+
+
+@pytest.fixture
+def open_notebook(visit, lab):
+    def open_notebook(notebook, name):
+        if notebook:
+            nbformat.write(notebook, lab[0] / name)
+        page = visit(lab[1](name))
+        page.set_viewport_size({"width": 1200, "height": 7000})  # cells out of view are not drawn
+        page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
+        )
+        return page
+
+    yield open_notebook
+    # JupyterLab logs errors of its own, which come from its own files or its server.
+    theirs = re.compile(r"/static/lab/|/lab/extensions/|/api/|/lsp/|/formgrader|/nbgrader")
+    visit.problems[:] = [problem for problem in visit.problems if not theirs.search(str(problem))]

@@ -32,3 +32,7 @@ def jupyterlab(folder, home):
             yield lambda path: f"{url}{path}?token={token}"
         finally:
             server.terminate()
+
+
+def command(page, name):
+    page.evaluate("name => jupyterapp.commands.execute(name).then(() => 1)", name)

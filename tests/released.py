@@ -60,11 +60,16 @@ WORK = {
     "run dropout": partial(run, rc.Network((6,), dropout=0.2), CURVE, seed=4),
     "run decay": partial(run, rc.Network((6,)), CURVE, optimizer=rc.Adam(weight_decay=0.5)),
     "run penalized": partial(run, rc.Network((6,)), CURVE, regularizer=rc.L2(), strength=0.01),
+    "run boosting": partial(run, rc.Stumps(20), CURVE, optimizer=rc.Boosting(0.2)),
+    "scaled units": partial(path, rc.Polynomial(6), CURVE, standardize="units"),
+    "cautious folds": partial(folds, rc.Bells(8), CURVE, rule="1se"),
+    "area": partial(path, rc.Polynomial(2), RINGS, metric=rc.one_minus_auc, **SOFTMAX),
 }
 NETWORK_PATHS = {h: partial(path, rc.Network((4,)), CURVE, regularizer=h) for h in PENALTIES[:2]}
 PICKLED = ["Hills() L2()", "Bumps(count=5) TotalVariation()", "own penalty", "three classes L1()"]
 PICKLED += ["folds", "folds of classes", "run thinned", "run own model", "run autoencoder"]
 PICKLED += ["elastic net", "run dropout", "run penalized"]
+PICKLED += ["run boosting", "scaled units", "cautious folds", "area"]
 
 
 def bags():

@@ -44,6 +44,7 @@ SWEEPS = {
     "large, own loss": lambda: run(rc.Network((5,)), LARGE, loss=log_cosh),
     "large pairs": lambda: run(rc.Network((5,)), PAIRS, optimizer=rc.GradientDescent(0.1)),
     "stopped by folds": lambda: rc.k_fold_stopping(rc.Network((5,)), CURVE, steps=99, patience=9),
+    "compared": lambda: rc.compare({d: folds(rc.Polynomial(d), CURVE) for d in (1, 3, 8)}),
 }
 ESTIMATORS = {
     "PathRegressor": lambda: estimators.PathRegressor(lambdas=[1, 0.01]).fit(TABLE, PRICE),

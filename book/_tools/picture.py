@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
-
 from tests.browsing import launch
 
 PAGE = Path(__file__).resolve().parents[2] / "_build/html/book/playground.html"

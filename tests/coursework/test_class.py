@@ -9,7 +9,8 @@ import nbformat
 import pytest
 from nbgrader.api import Gradebook
 
-from tests.coursework.submissions import answering, cell_of, pasted, submission
+from mlrefined_regcv.grading.practice import check_practice
+from tests.coursework.submissions import answering, cell_of, pasted, submission, table
 from tests.helpers import ROOT
 
 WRAPPED_RIDGE = """
@@ -131,9 +132,10 @@ def the_class():
     }
 
 
-def grade(folder, export="export.zip"):
+def grade(folder, export="export.zip", *more):
     command = [sys.executable, "-m", "mlrefined_regcv.grading", folder / export, folder / "course"]
-    return subprocess.run([*command, "--timeout=20"], cwd=ROOT, capture_output=True, text=True)
+    command += ["--timeout=20", *more]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
 
 
 def rows_of(folder):
@@ -217,3 +219,16 @@ def test_a_course_folder_from_version_1_1_keeps_its_marks_and_grades_again(tmp_p
         "why the lasso loses"
         in (tmp_path / "course" / after[1, "penalties"]["feedback"]).read_text()
     )
+
+
+def test_a_course_from_version_1_2_gives_the_same_roster_when_it_is_graded_again(tmp_path):
+    """Its students had their own numbers, and one has a mark by hand."""
+    with zipfile.ZipFile(ROOT / "tests/stored/1.2.0.course.zip") as archive:
+        archive.extractall(tmp_path)
+    min(tmp_path.glob("course/autograded/*/penalties/graded.txt")).unlink()
+    assert grade(tmp_path, "export.zip", "--roster", tmp_path / "roster.csv").returncode == 0
+    header, *rows = table(tmp_path / "course/upload/penalties/roster.csv")
+    assert [float(row[header.index("Grade")] or -1) for row in rows] == [16.5, 10, 6, -1]
+    pages = sorted(ROOT.glob("book/practice/*.ipynb"))
+    verdicts = check_practice(nbformat.read(tmp_path / "practice.ipynb", 4), pages, 60)
+    assert [id for id, verdict in verdicts.items() if verdict] == ["total-variation"]

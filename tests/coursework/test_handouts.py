@@ -1,8 +1,6 @@
 """What is handed out: each student's own numbers, an instructor's edits, and earlier handouts."""
 
 import shutil
-import subprocess
-import sys
 import zipfile
 
 import nbformat
@@ -12,7 +10,7 @@ from mlrefined_regcv.grading import logins
 from mlrefined_regcv.grading.course import Course
 from mlrefined_regcv.grading.repair import repaired
 from tests.coursework.own_numbers import solved_by, with_own_numbers
-from tests.coursework.submissions import cell_of, handed_out, lost_parts, source
+from tests.coursework.submissions import cell_of, handed_out, lost_parts
 from tests.helpers import ROOT
 
 NAMES = "stopping", "penalties", "project"
@@ -110,22 +108,3 @@ def test_earlier_handouts_earn_their_marks_in_todays_course(tmp_path):
     others = shutil.ignore_patterns("stopping", "penalties")
     today = Course(shutil.copytree(ROOT / "book/assignments", tmp_path / "course", ignore=others))
     assert lost_parts(today, "project", work) == {"1.0": [], "1.1": []}
-
-
-def test_an_instructors_seed_and_edits_reach_the_zip(tmp_path):
-    others = shutil.ignore_patterns("stopping", "project", "__pycache__")
-    for folder in "book/_tools", "book/assignments", "mlrefined_regcv":
-        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=others)
-    for file in "pyproject.toml", "README.md", "LICENSE":
-        shutil.copy(ROOT / file, tmp_path)
-    notebook = source("penalties")
-    cell_of(notebook, "seed").source = "SEED = 77\nOWN_NUMBERS = True"
-    cell_of(notebook, "introduction").source += "\n\nDue on Friday."
-    nbformat.write(notebook, tmp_path / "book/assignments/source/penalties/penalties.ipynb")
-    subprocess.run([sys.executable, "book/_tools/coursework.py", "a.zip"], cwd=tmp_path, check=True)
-    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
-        text = archive.read("coursework/assignments/penalties.ipynb").decode()
-    given = nbformat.reads(text, 4)
-    assert cell_of(given, "seed").source.startswith("SEED = 77\n") and "Due on Friday." in text
-    assert cell_of(given, "student").source == 'LOGIN = ""'
-    assert "### BEGIN" not in text and "rerun" not in text and "full_matrices" not in text

@@ -1,6 +1,7 @@
 """No work is lost: not to another tab, a reload, Reset, a download or a full store."""
 
 import json
+import zipfile
 
 import nbformat
 import pytest
@@ -116,6 +117,35 @@ def test_answers_stored_by_version_1_open(visit, served):
     press(page.locator(CELL), "Reset")
     press(page.locator(CELL), "Undo")
     expect(page.locator(".lab-progress")).to_contain_text("1 of 9 solved")
+
+
+def test_work_stored_and_downloaded_by_release_1_2_opens(visit, served, tmp_path):
+    page = visit(f"{served}/{PAGE}.html")
+    stored = {
+        "regcv:answer:1:total-variation": {
+            "earlier": [RIGHT],
+            "passed": RIGHT,
+            "relied": ["k = 1"],
+        },
+        "regcv:cell:1:practice/regularizers:imports": {"code": f"{SET_UP}\nk = 1"},
+        "regcv:cell:1:assignments/penalties:own-1": {
+            "code": "scratch = 1",
+            "own": {"after": "cost", "order": 1, "type": "code"},
+        },
+    }
+    for key, value in stored.items():
+        page.evaluate("([k, v]) => localStorage.setItem(k, v)", [key, json.dumps(value)])
+    page.reload()
+    press(page.locator(CELL), "Undo")
+    expect(page.locator(".lab-solved")).to_have_text("total-variation ✓")
+    with zipfile.ZipFile(ROOT / "tests/stored/1.2.0.course.zip") as archive:
+        archive.extractall(tmp_path, ["practice.ipynb", "penalties.ipynb"])
+    open_file(page, tmp_path / "practice.ipynb")
+    expect(page.locator('[data-exercise="ridge-path"]')).to_contain_text("return 0")
+    page.goto(f"{served}/book/assignments/penalties.html")
+    open_file(page, tmp_path / "penalties.ipynb")
+    expect(page.locator('[data-cell="ridge"]')).to_contain_text("svd")
+    expect(page.locator("#nb-cost + .lab-own")).to_contain_text("scratch = 1")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """An instructor's fork, from its built site to the files that Canvas and Moodle import."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,9 +16,9 @@ from playwright.sync_api import expect
 from tests.browsing import downloaded, press, serving
 from tests.coursework.submissions import Canvas, Moodle, cell_of, login, source
 from tests.helpers import ROOT, SITE, code_blocks, run_cells
+from tests.jupyter import command
 from tests.site.test_assignments import WORDS, answer
 from tests.site.test_cells import CELL, RIGHT, check, write
-from tests.widgets.test_jupyterlab import command, lab, open_notebook  # noqa: F401
 
 A, B, C, D = (f"Student {letter}" for letter in "ABCD")
 MODEL = {c.id: c.source for c in source("penalties").cells if "BEGIN SOLUTION" in c.source}
@@ -69,13 +70,7 @@ def grade(fork, site, course):
     return site.grades(course)
 
 
-def test_a_class_goes_from_the_site_to_both_import_files(
-    fork,
-    visit,
-    lab,
-    open_notebook,
-    tmp_path,  # noqa: F811
-):
+def test_a_class_goes_from_the_site_to_both_import_files(fork, visit, lab, open_notebook, tmp_path):
     fork, book = fork
 
     def sit(student, answers):
@@ -89,6 +84,7 @@ def test_a_class_goes_from_the_site_to_both_import_files(
     # A does all the code and one written answer in the page, which has the fork's seed and words.
     page, first = sit(A, MODEL | {"why-it-wins": WORDS})
     expect(page.locator("article")).to_contain_text("It is due on Friday.")
+    assert not re.search("### BEGIN|rerun|full_matrices", page.content())
     names = run_cells(first)
     press(page.locator("#nb-seed"), "Run")
     expect(page.locator("#nb-seed")).to_contain_text("SEED = 77")

@@ -3,47 +3,15 @@
 import re
 
 import nbformat
-import pytest
 from playwright.sync_api import expect
 
 import mlrefined_regcv as rc
 from tests.browsing import drawing
 from tests.helpers import ROOT
-from tests.jupyter import jupyterlab
+from tests.jupyter import command
 
 PATIENCE = 60_000  # milliseconds
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-
-
-@pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    """A folder, and a function from a notebook's name in it to its address."""
-    home, folder = tmp_path_factory.mktemp("jupyter"), tmp_path_factory.mktemp("notebooks")
-    with jupyterlab(folder, home) as address:
-        yield folder, lambda name: address(f"doc/tree/{name}")
-
-
-@pytest.fixture
-def open_notebook(visit, lab):
-    def open_notebook(notebook, name):
-        if notebook:
-            nbformat.write(notebook, lab[0] / name)
-        page = visit(lab[1](name))
-        page.set_viewport_size({"width": 1200, "height": 7000})  # cells out of view are not drawn
-        page.set_default_timeout(PATIENCE)
-        page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
-        )
-        return page
-
-    yield open_notebook
-    # JupyterLab logs errors of its own, which come from its own files or its server.
-    theirs = re.compile(r"/static/lab/|/lab/extensions/|/api/|/lsp/|/formgrader|/nbgrader")
-    visit.problems[:] = [problem for problem in visit.problems if not theirs.search(str(problem))]
-
-
-def command(page, name):
-    page.evaluate("name => jupyterapp.commands.execute(name).then(() => 1)", name)
 
 
 def run_all(page):
