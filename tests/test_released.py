@@ -14,7 +14,7 @@ from tests.released import NETWORK_PATHS, STORED, WORK, bags, numbers, penalized
 from tests.released_models import ESTIMATORS, SWEEPS, answers
 
 pytestmark = pytest.mark.filterwarnings("ignore::mlrefined_regcv.SweepWarning")
-RECORDS = {file.stem: json.loads(file.read_text()) for file in sorted(STORED.glob("*.json"))}
+RECORDS = {file.stem: json.loads(file.read_text()) for file in sorted(STORED.glob("*[0-9].json"))}
 PICKLES = {
     (version, name): stored
     for version in RECORDS

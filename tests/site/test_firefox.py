@@ -66,3 +66,28 @@ def test_stop_a_loop_and_solve_an_exercise(firefox, served):
     assert text(firefox, f"{CELL} [role=status]").startswith("Correct")
     firefox.refresh()
     assert text(firefox, ".lab-solved") == "total-variation ✓"
+
+
+def test_a_second_tab_follows_an_assignment_and_back_shows_its_edits(firefox, served):
+    address, words = f"{served}/book/assignments/penalties.html", '[data-cell="why-it-wins"]'
+
+    def prose():
+        return firefox.find_element("css selector", f"{words} textarea")
+
+    firefox.navigate(address)
+    prose().send_keys("Because")
+    first = firefox.current_window_handle
+    firefox.switch_to_window(second := firefox.open("tab")["handle"])
+    firefox.navigate(address)
+    prose().send_keys(" it is flat.")
+    firefox.switch_to_window(first)
+    until(firefox, lambda: prose().get_property("value") == "Because it is flat.")
+    firefox.navigate(f"{served}/book/index.html")
+    firefox.switch_to_window(second)
+    firefox.find_element("css selector", f"{words} button").click()  # Reset
+    firefox.close()
+    firefox.switch_to_window(first)
+    firefox.go_back()
+    until(firefox, lambda: prose().get_property("value") == "")
+    firefox.find_element("css selector", f"{words} button + button").click()  # Undo
+    assert prose().get_property("value") == "Because it is flat."
