@@ -110,6 +110,7 @@ def main(target: Path) -> None:
                 text = re.sub(
                     r"\[(coursework.zip)\]\(.*?\)", r"\1", page.read_text("utf-8")
                 )
+                text = re.sub(r"(assignments/\w+)\.md\)", r"\1.ipynb)", text)
                 archive.writestr(
                     f"coursework/{page.relative_to(ROOT / 'book').as_posix()}", text
                 )

@@ -51,7 +51,8 @@ class Course:
         if not (root / "source").is_dir():
             if not (sources / "source").is_dir():
                 raise ValueError(f"{sources} has no assignments. Run this in the project's clone.")
-            shutil.copytree(sources, root, dirs_exist_ok=True)
+            pages = shutil.ignore_patterns(*(f"{each.name}.md" for each in sources.glob("*/*")))
+            shutil.copytree(sources, root, ignore=pages, dirs_exist_ok=True)
         return cls(root)
 
     def adopt_practice(self, pages: Path) -> None:
