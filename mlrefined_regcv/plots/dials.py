@@ -39,7 +39,7 @@ def _face(ax: Axes, name: str, ends: tuple[str, str], alt: str, top: float = 1.2
     ax.add_patch(Circle((0, 0), 0.82 * KNOB, fc="white", ec=PALE, lw=0.8))
     ax.text(0, -0.41, name, ha="center", va="center", fontsize=TEXT + 1, color=INK, weight="bold")
     for side, text in zip((-1, 1), ends, strict=True):
-        ax.text(0.8 * side, -0.07, text, ha="center", va="top", fontsize=TEXT - 0.5, color=GREY)
+        ax.text(0.8 * side, -0.11, text, ha="center", va="top", fontsize=TEXT - 0.5, color=GREY)
 
 
 def _point(ax: Axes, where: Array, place: float, color: str) -> None:

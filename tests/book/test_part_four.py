@@ -43,6 +43,8 @@ def test_each_optimizer_follows_its_own_penalty_in_its_path_and_its_errors(chapt
 
 def test_the_large_model_with_ridge_is_best_on_eight_splits(chapter):
     book = chapter("where_it_wins")
+    low, high = book.tested.get_ylim()
+    assert all(low < min(curve) and max(curve) < high for curve in book.wrong.values())
     splits = [book.paths, *map(book.both_paths, range(1, 8))]
     wrong = np.array(
         [[book.percent_wrong(p, k) for p in paths.values() for k in (-1, None)] for paths in splits]

@@ -35,10 +35,10 @@ def test_example_11_14_shows_the_packages_numbers(visit):
 
 def test_all_six_figures_are_there():
     pages = "".join((SITE / f"{name}.html").read_text() for name in CHAPTERS)
-    assert re.findall(r"<figcaption><strong>Figure 11\.(.*?)\.<", pages) == [
+    assert re.findall(r"<figcaption[^>]*><strong>Figure 11\.(.*?)\.<", pages) == [
         "37", "38", "39", "40 (a)", "40 (b)", "41", "42 (a)", "42 (b)",
     ]  # fmt: skip
-    assert max(map(len, re.findall(r"<figcaption><strong>.*?</strong>(.*?)<", pages))) < 290
+    assert max(map(len, re.findall(r"<figcaption[^>]*><strong>.*?</strong>(.*?)<", pages))) < 290
 
 
 def setting(figure):

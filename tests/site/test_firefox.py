@@ -91,3 +91,18 @@ def test_a_second_tab_follows_an_assignment_and_back_shows_its_edits(firefox, se
     until(firefox, lambda: prose().get_property("value") == "")
     firefox.find_element("css selector", f"{words} button + button").click()  # Undo
     assert prose().get_property("value") == "Because it is flat."
+
+
+def test_an_embedded_figure_follows_its_link_and_fills_the_window(firefox, served):
+    firefox.navigate(f"{served}/book/regularizers.html?embed#v=1&figure=11-41&at=24")
+    assert text(firefox, ".staged .regcv-readout").startswith("λ = 0.01 ")
+    firefox.find_element("css selector", ".staged .stage-bar button").click()
+    until(firefox, lambda: firefox.execute_script("return !!document.fullscreenElement"))
+    firefox.find_element("css selector", ".staged").send_keys(Keys.HOME)
+    assert text(firefox, ".staged .regcv-readout").startswith("λ = 100 ")
+    hidden, share = firefox.execute_script("""
+        const figure = document.querySelector(".staged");
+        const panel = figure.querySelector(".regcv-panel").getBoundingClientRect();
+        return [figure.scrollHeight - figure.clientHeight, panel.width / innerWidth];
+    """)
+    assert hidden == 0 and share > 0.35

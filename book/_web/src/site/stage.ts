@@ -43,7 +43,7 @@ export function stageBar(element: HTMLElement, { title, hash, height = 600 }: Sh
 
   const field = make("input", { readOnly: true, ariaLabel: "Text to copy" });
   const outcome = make("span", { ariaLive: "polite" });
-  const offered = box("stage-offer", outcome, field);
+  const offered = box("stage-offer", outcome);
   offered.hidden = true;
   // It goes as soon as the reader turns to anything else, so it never holds an old setting.
   field.onblur = () => {
@@ -51,6 +51,7 @@ export function stageBar(element: HTMLElement, { title, hash, height = 600 }: Sh
   };
   async function offer(text: string, what: string, from: HTMLElement): Promise<void> {
     offered.hidden = false;
+    offered.append(field);
     outcome.textContent = `Copy ${what}:`;
     field.value = text;
     field.focus();
