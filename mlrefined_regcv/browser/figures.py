@@ -82,10 +82,10 @@ def _dial_words(sweep: Sweep) -> dict[str, Any] | None:
     """Compared models were each optimized in full, so they have no dial."""
     if sweep.method == COMPARISON:
         return None
-    first, best, last = sweep.train_error[[0, sweep.best_index, -1]]
-    beyond = "overfitting"
-    if sweep.method == STOPPING and not last <= best:  # it fits the training points worse, too
-        beyond = "unsteady" if last <= first else "diverging"
+    train, best, beyond = sweep.train_error, sweep.best_index, "overfitting"
+    # A run overfits only if it goes on to fit the training points better.
+    if sweep.method == STOPPING and not np.median(train[best:]) <= train[best]:
+        beyond = "unsteady" if train[-1] <= train[0] else "diverging"
     return {"ends": scales.ENDS[sweep.method], "sides": ["underfitting", beyond]}
 
 

@@ -133,6 +133,7 @@ def test_a_questions_words_stay_only_over_its_own_picture(page):
         page.get_by_role("link", name=start).click()
         expect(words).to_contain_text(start)
         finish(page)
+        expect(words).to_be_in_viewport(ratio=1, **LONG)
 
     words = page.locator("#lab-question")
     ask("What does one outlier do")

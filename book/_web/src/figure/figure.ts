@@ -30,12 +30,8 @@ export class Figure {
   private readonly toBest = button("Best", () => this.choose({ at: undefined }));
   private readonly showsWeights = make("input", { type: "checkbox", autocomplete: "off" });
   readonly readout = make("p", { className: "lab-readout" });
-  /** The row under the slider: the readout, and then what can be shown. */
-  readonly foot = box(
-    "lab-row lab-foot",
-    this.readout,
-    make("label", {}, this.showsWeights, "Show the weights"),
-  );
+  /** Boxes to tick, for what else can be shown. */
+  readonly options = box("lab-options", make("label", {}, this.showsWeights, "Show the weights"));
   readonly element: HTMLElement;
   private picture?: Picture;
   private drawn?: unknown[];
@@ -49,7 +45,12 @@ export class Figure {
       this.toBest,
     );
     const stage = box("lab-stage", ...all.map((panel) => panel.element));
-    this.element = box("lab-figure", stage, control, this.foot);
+    this.element = box(
+      "lab-figure",
+      stage,
+      control,
+      box("lab-row lab-foot", this.readout, this.options),
+    );
     this.slider.oninput = () =>
       this.choose({ at: this.picture?.data?.indices[this.slider.valueAsNumber] });
     this.slider.onfocus = () => this.element.scrollIntoView({ block: "nearest" });

@@ -123,9 +123,9 @@ export class Playground {
       const last = this.rules.settings[name].span?.[1] ?? 0;
       this.choose(name, (Number(this.state.settings[name]) + 1) % (last + 1));
     };
-    const { element, foot, readout } = this.figure;
+    const { element, options, readout } = this.figure;
     readout.dataset.readout = "";
-    foot.append(this.truth[0]);
+    options.append(this.truth[0]);
     element.prepend(box("lab-overlay", this.fitter.element, this.pinFitter.element));
     element.append(this.pinWords);
     const hash = (): string => toLink(this.state, this.rules);

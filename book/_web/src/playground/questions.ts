@@ -17,7 +17,13 @@ export class Questions {
     const links = [...document.querySelectorAll<HTMLAnchorElement>("a[data-question]")];
     this.all = links.map((link) => ({ link, start: fromLink(link.hash, rules) }));
     // A question's link changes only the end of the address, so the page would not move by itself.
-    for (const link of links) link.onclick = () => home.scrollIntoView({ block: "start" });
+    for (const question of this.all) {
+      question.link.onclick = ({ ctrlKey, metaKey, shiftKey }) => {
+        if (ctrlKey || metaKey || shiftKey) return; // it opens in another tab
+        this.ask(question); // first, or its words would be added above the top of the screen
+        home.scrollIntoView({ block: "start" });
+      };
+    }
   }
 
   /** A link has been opened. It may be a question's. */
