@@ -77,12 +77,18 @@ def test_a_copied_link_opens_the_same_picture(visit, served):
     assert link.endswith("#v=1&figure=soft-thresholding&at=0.6")
 
 
-def test_the_manuals_link_keeps_its_meaning(visit, served):
+def test_the_manuals_link_keeps_its_meaning_and_lands_whole_on_a_phone(visit, served):
     manual = (ROOT / "book/reference/lectures.md").read_text("utf-8")
-    page = visit(f"{served}/book/{re.search(r'(?m)^regularizers.html#.*', manual)[0]}")
+    page = visit(f"{served}/book/{re.search(r'(?m)^regularizers.html#.*', manual)[0]}", width=390)
+    page.set_viewport_size({"width": 390, "height": 720})
     figure = page.locator("#figure-11-41")
     expect(figure.locator("select")).to_have_value("total variation")
     expect(figure.locator(".regcv-readout")).to_contain_text("λ = 0.01 ·")
+    page.wait_for_function(
+        """group => { const { top, bottom } = group.getBoundingClientRect();
+                      return top > 47 && bottom < 721; }""",
+        arg=figure.locator(".regcv-group").element_handle(),
+    )
 
 
 BAD_LINKS = {
