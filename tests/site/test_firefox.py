@@ -106,3 +106,11 @@ def test_an_embedded_figure_follows_its_link_and_fills_the_window(firefox, serve
         return [figure.scrollHeight - figure.clientHeight, panel.width / innerWidth];
     """)
     assert hidden == 0 and share > 0.35
+
+
+def test_a_search_lands_on_its_passage(firefox, served):
+    firefox.navigate(f"{served}/search.html?q=noise+floor")
+    firefox.find_element("css selector", "#search-results a").click()
+    until(firefox, lambda: firefox.find_elements("css selector", ":target mjx-container"))
+    top = "return document.querySelector(':target').getBoundingClientRect().top"
+    until(firefox, lambda: 0 <= firefox.execute_script(top) < 200)
