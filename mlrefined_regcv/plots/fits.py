@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import EngFormatter
 
 from ..colors import GREY, RED
 from ..data import Split
@@ -113,6 +114,9 @@ def _predicted_against_actual(ax: Axes, sweep: Sweep) -> Move:
     style.name(ax, "Predictions", f"actual{target}", f"predicted{target}", alt=alt)
     handles = [ax.plot([], [], **look)[0] for look in looks[: len(parts)]]
     ax.set(xlim=limits, ylim=padded(limits, 0, 0.12))
+    if 1e5 <= np.abs(limits).max() < 1e6:  # "400k", since six digits overrun the margin
+        for axis in ax.xaxis, ax.yaxis:
+            axis.set_major_formatter(EngFormatter(sep=""))
     ax.locator_params(nbins=5)
     style.key(ax, handles, ["training", "validation"][: len(parts)])
 
