@@ -2,6 +2,7 @@
 
 import io
 import re
+import subprocess
 import zipfile
 from urllib.parse import unquote, urldefrag, urlparse
 from urllib.request import url2pathname
@@ -11,7 +12,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.helpers import CHAPTERS, PAGES, ROOT, SITE
+from tests.helpers import CHAPTERS, PAGES, ROOT, SITE, program
 from tests.site import looks
 from tests.site.test_figures import check_controls_by_keyboard, check_in_print
 
@@ -107,6 +108,17 @@ def test_from_a_sub_path_on_a_dark_phone(visit, served, name):
         assert serious_findings(page) == []
     page.locator("button.primary-toggle:visible").click()
     expect(page.locator("dialog a", has_text="The big picture")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("name", ["bias_and_variance", "classification"])
+def test_a_chapter_that_was_never_scrolled_prints_no_blank_page(visit, tmp_path, name):
+    page = visit(SITE / f"book/{name}.html")
+    settle(page)
+    margin = dict.fromkeys(["top", "right", "bottom", "left"], "2cm")
+    page.pdf(path=tmp_path / "a.pdf", format="A4", margin=margin)
+    text = subprocess.check_output([program("pdftotext"), tmp_path / "a.pdf", "-"], text=True)
+    sheets = text.split("\f")[:-1]
+    assert len(sheets) > 5 and all(map(str.strip, sheets))
 
 
 def test_the_front_door_and_the_downloads(visit, served):
