@@ -16,7 +16,8 @@ def firefox(tmp_path_factory):
     if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
         pytest.skip("Firefox is not on the path")
     folder = tmp_path_factory.mktemp("firefox")
-    driver = Marionette(bin=program, headless=True, workspace=folder, gecko_log=str(folder / "log"))
+    log = str(folder / "log")
+    driver = Marionette(bin=program, port=0, headless=True, workspace=folder, gecko_log=log)
     driver.start_session()
     driver.set_window_rect(width=1280, height=1000)
     yield driver
