@@ -127,7 +127,7 @@ def test_work_stored_and_downloaded_by_release_1_2_opens(visit, served, tmp_path
             "passed": RIGHT,
             "relied": ["k = 1"],
         },
-        "regcv:cell:1:practice/regularizers:imports": {"code": f"{SET_UP}\nk = 1"},
+        "regcv:cell:1:practice/regularizers:cell-1": {"code": f"{SET_UP}\nk = 1"},
         "regcv:cell:1:assignments/penalties:own-1": {
             "code": "scratch = 1",
             "own": {"after": "cost", "order": 1, "type": "code"},
