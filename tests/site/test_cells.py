@@ -161,6 +161,10 @@ def test_an_edit_reaches_later_cells_and_reset_shows_the_built_output(with_pytho
     expect(last.locator(".cell_output")).to_be_hidden()
     press(first, "Run")
     expect(first.locator(".lab-readout")).to_contain_text("λ = 1 ")
+    press(first, "Full screen")
+    expect(first.get_by_role("slider")).to_be_focused()
+    assert first.locator(".lab-fit").bounding_box()["height"] > 500
+    press(first, "Exit full screen")
     press(first, "Reset")
     expect(last.locator(".cell_output")).to_be_visible()
     assert page.locator(".lab-outdated, .lab-ran").count() == 0

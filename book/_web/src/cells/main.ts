@@ -24,7 +24,8 @@ addEventListener("beforeunload", (event) => unstored.size && event.preventDefaul
 addEventListener(
   "click",
   (event) => {
-    if (!(event.target instanceof Element) || !event.target.closest('a[href*="_sources/"]')) return;
+    const link = event.target instanceof Element && event.target.closest('a[href*="_sources/"]');
+    if (!link || !sheet.isEdited) return;
     event.preventDefault();
     event.stopPropagation();
     saveNotebook(sheet);

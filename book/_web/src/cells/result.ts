@@ -3,6 +3,7 @@
 import { box, make } from "../dom";
 import type { FigureData } from "../figure/data";
 import { Figure } from "../figure/figure";
+import { fullScreenButton } from "../site/stage";
 import type { Inputs } from "./sheet";
 
 export interface Failure {
@@ -59,7 +60,10 @@ export function variables(made: [string, string][]): HTMLElement {
 export function drawing(data: FigureData): HTMLElement {
   const figure = new Figure();
   figure.show({ scene: data.fit, data });
-  return figure.element;
+  const whole = box("lab", figure.element);
+  whole.append(box("stage-bar", fullScreenButton(whole)));
+  whole.onfocus = () => figure.slider.focus(); // on the full screen, it takes the keys
+  return whole;
 }
 
 export function menu(sweeps: string[], choose: (sweep: string) => void): HTMLElement {

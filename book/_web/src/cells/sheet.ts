@@ -63,6 +63,10 @@ export class Sheet {
     return this.data.cells.filter((part) => part.check);
   }
 
+  get isEdited(): boolean {
+    return this.parts.some((part) => this.code(part) !== part.source);
+  }
+
   key(part: Part): string {
     return part.check ? `regcv:answer:1:${exerciseOf(part)}` : this.prefix + part.id;
   }

@@ -18,8 +18,11 @@ export interface Shown {
 /** Hide all else. It is hidden and not just covered, so that the keyboard cannot reach it. */
 export function showAlone(element: HTMLElement, alone = true): void {
   element.classList.toggle("staged", alone);
-  for (let above = element.parentElement; above; above = above.parentElement) {
-    above.classList.toggle("holds-staged", alone);
+  for (const each of document.querySelectorAll(".holds-staged")) {
+    each.classList.remove("holds-staged");
+  }
+  for (let above = element.parentElement; alone && above; above = above.parentElement) {
+    above.classList.add("holds-staged");
   }
   // A click anywhere in it then gives it the keys.
   if (alone) element.tabIndex = -1;
@@ -78,7 +81,7 @@ export function stageBar(element: HTMLElement, { title, hash, height = 600 }: Sh
   return bar;
 }
 
-function fullScreenButton(element: HTMLElement): HTMLButtonElement {
+export function fullScreenButton(element: HTMLElement): HTMLButtonElement {
   let [full, scrolled] = [false, 0];
   function setFull(wanted: boolean): void {
     if (wanted === full) return;
