@@ -80,8 +80,9 @@ def textbook():
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=60_000)  # Python may have to start first
     with sync_playwright() as playwright:
         yield launch(playwright) or pytest.skip("neither Chromium nor Chrome is installed")
 

@@ -61,7 +61,7 @@ def inputs(cells: Sequence[str], hidden: Collection[int] = ()) -> dict[str, list
     """
     parts = _parts(cells, hidden)
     codes, makers, waiting = [code for _, code in parts], set(), [len(parts) - 1]
-    watched = [{"(?!)"} for _ in cells]
+    watched = [{"set_printoptions"} for _ in cells]
     while waiting:
         makers.add(reader := waiting.pop())
         for name in _names(codes[reader]).read:
@@ -71,12 +71,41 @@ def inputs(cells: Sequence[str], hidden: Collection[int] = ()) -> dict[str, list
                 continue
             if source is not None and not is_module and source not in makers:
                 waiting.append(source)
+            mentions = {rf"\b{each}\b" for each in _handles(name, codes[:reader])}
             for patterns in watched[parts[source or 0][0] : parts[reader][0]]:
-                patterns.add(rf"import .*\b{name}\b|^{name}\b" if is_module else rf"\b{name}\b")
+                patterns |= {rf"import .*\b{name}\b|^{name}\b"} if is_module else mentions
     return {
         "cells": sorted({parts[k][0] for k in makers}),
         "watched": ["|".join(sorted(patterns)) for patterns in watched],
     }
+
+
+def _handles(name: str, cells: Sequence[str]) -> set[str]:
+    """The names through which a variable could be changed: its own, aliases, views, functions."""
+    found = {name}
+    for statement in (each for cell in cells for each in _statements(cell)):
+        inside = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+        if isinstance(statement, ast.FunctionDef | ast.ClassDef) and inside & found:
+            found.add(statement.name)
+        elif isinstance(statement, ast.Assign) and (root := _root(statement.value)):
+            linked = {root, *filter(None, map(_root, statement.targets))}
+            found |= linked if linked & found else set()
+    return found
+
+
+@lru_cache(maxsize=1000)
+def _statements(cell: str) -> list[ast.stmt]:
+    try:
+        return ast.parse(cell).body
+    except SyntaxError:
+        return []
+
+
+def _root(node: ast.AST) -> str | None:
+    """The `a` of `a`, `a[0]` or `a.T[0]`."""
+    while isinstance(node, ast.Subscript | ast.Attribute):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else None
 
 
 def _parts(cells: Sequence[str], hidden: Collection[int]) -> list[tuple[int, str]]:
@@ -185,7 +214,5 @@ def _altered(statement: ast.stmt) -> Iterator[str]:
             root = node
         else:
             continue
-        while isinstance(root, ast.Subscript | ast.Attribute):
-            root = root.value
-        if isinstance(root, ast.Name):
-            yield root.id
+        if name := _root(root):
+            yield name

@@ -115,6 +115,20 @@ def test_an_edit_outdates_only_what_it_can_reach():
 
 
 @pytest.mark.parametrize(
+    "first, line",
+    [
+        ("V = Y.T[0]", "V[:] = 8"),
+        ("Z = [0]\nY = Z", "Z.append(3)"),
+        ("def grow(v):\n    Y.append(v)", "grow(3)"),
+        ("", "np.set_printoptions(precision=2)"),
+    ],
+)
+def test_an_edit_that_reaches_a_variable_by_another_name_outdates_it(first, line):
+    watched = inputs([f"Y = make()\n{first}", "pass", "print(Y)"])["watched"][1]
+    assert re.search(watched, line) and not re.search(watched, "W[:] = 8")
+
+
+@pytest.mark.parametrize(
     "code", ["import no_such_library", "%matplotlib inline", "!pip install x", "input()"]
 )
 def test_what_a_page_cannot_do_is_said(code):

@@ -73,6 +73,18 @@ def test_a_student_tries_things_leaves_and_goes_on_elsewhere(with_python, visit,
     assert again.read_text() == file.read_text()
 
 
+def test_one_stop_ends_all_the_tests_at_an_endless_cell_of_ones_own(with_python):
+    page = with_python("book/assignments/penalties")
+    desk = page.locator(".lab-progress")
+    press(answer(page, "cost"), "Add a cell")
+    page.keyboard.insert_text("print('going')\nwhile True: pass")
+    desk.get_by_role("button", name="Run all the tests").click()
+    expect(page.locator(".lab-own .lab-output")).to_contain_text("going")
+    press(desk, "Stop")
+    expect(desk).to_contain_text("did not get past your cell under “1. The cost")
+    assert page.locator(".lab-test.lab-ran").count() == 0
+
+
 def test_a_picture_pasted_in_jupyterlab_survives_the_page(visit, tmp_path):
     notebook = submission("penalties", 1)
     cell = cell_of(notebook, "why-it-wins")

@@ -128,6 +128,27 @@ def test_a_verdict_belongs_to_the_code_that_earned_it(with_python):
     assert "Correct" not in cell.inner_text() and page.locator(".lab-solved").count() == 0
 
 
+def test_a_tick_goes_with_the_helper_in_another_answer_that_earned_it(with_python):
+    page = with_python("book/practice/regularizers")
+    helper, cell = page.locator(CELL), page.locator('[data-exercise="soft-threshold"]')
+    write(helper, "def keep(z):\n    return np.maximum(z, 0)")
+    code = "def f(v, t):\n    return np.sign(v) * keep(abs(v) - t / 2)\n"
+    assert check(cell, f'{code}rc.check("soft-threshold", f)').startswith("Correct")
+    write(page.locator('[data-exercise="ridge-path"]'), "unrelated = 1")
+    expect(page.locator(".lab-solved")).to_have_count(1)
+    write(helper, "def keep(z):\n    return z")
+    page.reload()
+    expect(page.locator(".lab-progress")).to_contain_text("0 of 9 solved")
+
+
+@pytest.mark.parametrize("name", ["big_picture", "early_stopping", "regularizers"])
+def test_a_new_seed_in_the_first_cell_marks_the_textbooks_figure(visit, name):
+    page = visit(SITE / f"book/{name}.html")
+    first = page.locator("[data-cell]").first
+    write(first, first.get_by_role("textbox").inner_text().replace("2034505", "5"))
+    expect(page.locator("[id^=nb-figure-11-]").first).to_contain_text("Out of date")
+
+
 def test_a_run_that_never_ends_gives_way_to_another_cell(with_python):
     first, last = with_python("book/example_11_14").locator("[data-cell]").all()
     write(first, "print('going')\nwhile True: pass")

@@ -98,6 +98,9 @@ def test_a_file_from_jupyterlab_keeps_its_own_cells_and_a_wrong_one_is_refused(v
     nbformat.write(notebook, file := tmp_path / "mine.ipynb")
     for _ in range(2):
         assert "differs in 1 cell that you cannot edit" in open_file(page, file)
+    del notebook.cells[2]["id"]
+    file.write_text(json.dumps(notebook))
+    open_file(page, file)
     expect(page.locator(".lab-own")).to_have_count(2)
     again = nbformat.read(downloaded(page, "Download my work", tmp_path), as_version=4)
     assert [c.source for c in again.cells[1:]] == [c.source for c in notebook.cells[1:]]

@@ -1,6 +1,7 @@
 // The panel that says how far the reader's work has come, and saves it to a file or opens one.
 
 import { box, button, make, reason, setText } from "../dom";
+import { Activity } from "../python/activity";
 import { type Cell, LOGIN } from "./cell";
 import { loginIn } from "./editors";
 import { openFile, saveNotebook, savePractice } from "./files";
@@ -18,6 +19,7 @@ export class Desk {
   private readonly tally = make("p", { className: "lab-tally" });
   private readonly list = make("ul");
   private readonly report = make("p", { className: "lab-note", ariaLive: "polite" });
+  private readonly activity = new Activity();
   readonly element = box("lab lab-progress", this.tally, this.list);
   readonly isAssignment: boolean;
   private listed = "";
@@ -36,7 +38,7 @@ export class Desk {
     const buttons = this.isAssignment
       ? [
           button("Download to hand in", save, "lab-primary"),
-          button("Run all the tests", () => this.test([...cells.values()])),
+          button("Run all the tests", () => this.test(cells)),
         ]
       : [button("Download my work", save)];
     if (practice.length)
@@ -50,7 +52,7 @@ export class Desk {
     const note = isBlocked()
       ? make("p", { className: "lab-note" }, BLOCKED)
       : make("p", { className: "lab-small" }, KEPT);
-    this.element.append(row, this.report, note);
+    this.element.append(row, this.activity.element, this.report, note);
   }
 
   refresh(): void {
@@ -87,17 +89,28 @@ export class Desk {
     return JSON.stringify(parts.map((part) => this.sheet.code(part)).filter(Boolean));
   }
 
-  private async test(cells: Cell[]): Promise<void> {
-    const tests = cells.filter(({ part }) => part.role === "test");
+  /** The reader's own cells are run too, as they will be in grading. */
+  private async test(cells: Map<string, Cell>): Promise<void> {
+    if (!this.activity.element.hidden) return;
+    const { work, sheet } = this;
+    const parts = sheet.parts.filter((p) => p.role === "test" || (p.own && p.type === "code"));
     const failed: string[] = [];
-    const { work } = this;
+    let stopped = "";
+    this.report.textContent = "";
+    this.tested = undefined;
     overtake();
-    for (const { part, runner } of tests) {
-      this.report.textContent = `Testing “${headingOver(part.id)}”…`;
-      if (!(await runner?.run())) failed.push(`“${headingOver(part.id)}”`);
+    for (const { id, own } of parts) {
+      const name = `${own ? "your cell under " : ""}“${headingOver(id)}”`;
+      this.activity.waiting(`Running ${name}…`);
+      const ran = await cells.get(id)?.runner?.run();
+      if (ran === undefined) stopped = `The tests did not get past ${name}.`;
+      if (stopped) break;
+      if (!ran && !own) failed.push(name);
     }
-    const passed = `${tests.length - failed.length} of ${tests.length} passed.`;
-    this.report.textContent = failed.length ? `${passed} See ${failed.join(", ")}.` : passed;
+    this.activity.end();
+    const count = parts.filter(({ own }) => !own).length;
+    const advice = failed.length ? ` See ${failed.join(", ")}.` : "";
+    this.report.textContent = stopped || `${count - failed.length} of ${count} passed.${advice}`;
     this.tested = work;
     this.refresh();
   }

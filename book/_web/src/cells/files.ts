@@ -142,10 +142,13 @@ function take(sheet: Sheet, cells: NotebookCell[], isHere: boolean): Tally {
     const cell = copies.find(({ id }) => id === part.id) ?? copies[0];
     if (cell) claimed.set(cell, part);
   }
+  // An added cell is known by its text too, since some programs drop the ids.
+  const known = new Map(sheet.parts.filter(({ own }) => own).map((p) => [sheet.code(p), p]));
   let after = sheet.data.cells[0].id;
   for (const [order, cell] of cells.entries()) {
-    const part = claimed.get(cell) ?? ownPart(cell, after, order);
+    const part = claimed.get(cell) ?? known.get(textOf(cell)) ?? ownPart(cell, after, order);
     const [text, held] = [textOf(cell), sheet.code(part)];
+    known.delete(text);
     if (!part.own) after = part.id;
     if (part.role !== "editable") {
       const original = isHere && builtCell(part);

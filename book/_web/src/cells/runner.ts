@@ -39,8 +39,8 @@ export class Runner {
     private readonly place: HTMLElement,
   ) {}
 
-  /** Whether it ran without an error. `draws` is false if another cell will draw its sweep. */
-  async run(draws = true): Promise<boolean> {
+  /** Whether it ran without an error, unless it was stopped. With `draws`, its sweep is drawn. */
+  async run(draws = true): Promise<boolean | undefined> {
     this.clear();
     const basis: Basis = { codes: this.sheet.codes(this.part) };
     const text = make("pre");
@@ -48,7 +48,7 @@ export class Runner {
     this.output.append(text);
     this.refresh();
     const outcome = await this.ask(basis, [], (more) => text.append(more));
-    if (!outcome) return false;
+    if (!outcome) return undefined;
     basis.inputs = outcome.inputs;
     this.show(outcome, basis);
     if (draws && outcome.sweeps?.length) await this.offer(outcome.sweeps, basis);
@@ -139,15 +139,16 @@ export class Runner {
     }
   }
 
-  private show({ text, figure, made, verdict, error }: Outcome, { codes }: Basis): void {
+  private show({ text, figure, made, verdict, error }: Outcome, basis: Basis): void {
     const { sheet, part, output } = this;
+    const { codes } = basis;
     if (text) output.append(make("pre", {}, text));
     if (figure) output.append(drawing(figure));
     if (part.check) {
       const passed = verdict?.correct ? codes.get(part.id) : undefined;
       // A failure takes the tick from the code that failed, and from no other.
       if (passed || sheet.saved(part).passed === codes.get(part.id)) {
-        store(sheet.key(part), { passed, relied: sheet.ownLines(part, codes) });
+        store(sheet.key(part), { passed, relied: sheet.reliedOn(part, basis) });
       }
     }
     if (error) {

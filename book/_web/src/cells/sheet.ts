@@ -120,17 +120,19 @@ export class Sheet {
     return { codes: new Map(parts.map(({ id, source }) => [id, source])), inputs: last.inputs };
   }
 
-  /** The reader's lines in the earlier cells that are no exercises, such as an added import. */
-  ownLines(last: Part, codes = this.codes(last)): string[] {
-    return this.upTo(last)
-      .filter(({ check }) => !check)
-      .flatMap(({ id, source }) => linesAdded(source, codes.get(id) ?? ""));
+  /** The reader's lines in earlier cells that bore on a result, such as an import or a helper. */
+  reliedOn(last: Part, { codes, inputs }: Basis): string[] {
+    const sources = new Map(this.upTo(last).map(({ id, source }) => [id, source]));
+    return outdating({ codes: sources, inputs }, codes)
+      .filter((id) => id !== last.id)
+      .flatMap((id) => linesAdded(sources.get(id) ?? "", codes.get(id) ?? ""));
   }
 
   isSolved(part: Part): boolean {
     const { code, passed, relied = [] } = this.saved(part);
-    const stands = (line: string): boolean => this.ownLines(part).includes(line);
-    return code !== undefined && code === passed && relied.every(stands);
+    if (code === undefined || code !== passed) return false;
+    const lines = [...this.codes(part).values()].flatMap((each) => each.split("\n"));
+    return relied.every((line) => lines.includes(line));
   }
 }
 
