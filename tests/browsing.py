@@ -119,7 +119,7 @@ def downloaded(page, button, folder):
 
 def open_file(page, file):
     """Open a notebook in a page of cells, and return what the page says of it."""
-    report = page.locator(".lab-progress [aria-live]")
+    report = page.locator(".lab-progress p[aria-live]")
     report.evaluate("report => report.replaceChildren()")
     with page.expect_file_chooser() as chooser:
         press(page, "Open a file")

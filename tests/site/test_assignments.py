@@ -100,7 +100,7 @@ def test_a_picture_pasted_in_jupyterlab_survives_the_page(visit, tmp_path):
 def test_no_line_of_a_solution_or_hidden_test_is_in_an_assignments_files():
     for name in NAMES:
         files = f"book/assignments/{name}.html", f"_sources/book/assignments/{name}.ipynb"
-        site = "".join((SITE / file).read_text() for file in (*files, "passages.js"))
+        site = "".join((SITE / file).read_text() for file in (*files, "_static/passages.js"))
         assert nbformat.read(SITE / files[1], as_version=4) == handed_out(name)
         public = "\n".join(cell.source for cell in handed_out(name).cells)
         whole = "\n".join(cell.source for cell in source(name).cells)
