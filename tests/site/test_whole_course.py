@@ -84,7 +84,7 @@ def test_a_class_goes_from_the_site_to_both_import_files(fork, visit, lab, open_
     # A does all the code and one written answer in the page, which has the fork's seed and words.
     page, first = sit(A, MODEL | {"why-it-wins": WORDS})
     expect(page.locator("article")).to_contain_text("It is due on Friday.")
-    assert not re.search("### BEGIN|rerun|full_matrices", page.content())
+    assert not re.search("### BEGIN|rerun|full_matrices", page.request.get(page.url).text())
     names = run_cells(first)
     press(page.locator("#nb-seed"), "Run")
     expect(page.locator("#nb-seed")).to_contain_text("SEED = 77")
