@@ -13,7 +13,7 @@ import nbformat
 from mlrefined_regcv.grading.course import Course
 from mlrefined_regcv.grading.intake import Entry
 from mlrefined_regcv.grading.logins import login_cell
-from mlrefined_regcv.grading.reports import marks_of
+from mlrefined_regcv.grading.marks import result_of
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -75,14 +75,14 @@ def model_shortfalls(course: Course) -> list[str]:
     found = []
     for entry in list(course.graded(entries)):
         with course.gradebook() as book:
-            marks, flags = marks_of(course, book, entry)
+            result = result_of(course, book, entry)
         lost = [
             f"{m.part} fails ({m.remark})."
-            for m in marks
+            for m in result.marks
             if not m.is_written and m.points != m.most
         ]
-        if lost or not marks:
-            causes = " ".join(lost + entry.flags + flags)
+        if lost or not result.marks:
+            causes = " ".join(lost + result.flags)
             found.append(
                 f"The model solution of {entry.assignment} falls short: {causes}"
             )

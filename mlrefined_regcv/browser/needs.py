@@ -71,9 +71,12 @@ def inputs(cells: Sequence[str], hidden: Collection[int] = ()) -> dict[str, list
                 continue
             if source is not None and not is_module and source not in makers:
                 waiting.append(source)
-            mentions = {rf"\b{each}\b" for each in _handles(name, codes[:reader])}
+            if is_module:
+                mentions = {rf"import .*\b{name}\b|^{name}\b"}
+            else:
+                mentions = {rf"\b{each}\b" for each in _handles(name, codes[:reader])}
             for patterns in watched[parts[source or 0][0] : parts[reader][0]]:
-                patterns |= {rf"import .*\b{name}\b|^{name}\b"} if is_module else mentions
+                patterns |= mentions
     return {
         "cells": sorted({parts[k][0] for k in makers}),
         "watched": ["|".join(sorted(patterns)) for patterns in watched],
@@ -83,7 +86,7 @@ def inputs(cells: Sequence[str], hidden: Collection[int] = ()) -> dict[str, list
 def _handles(name: str, cells: Sequence[str]) -> set[str]:
     """The names through which a variable could be changed: its own, aliases, views, functions."""
     found = {name}
-    for statement in (each for cell in cells for each in _statements(cell)):
+    for statement in (each for cell in cells for each in statements(cell)):
         inside = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
         if isinstance(statement, ast.FunctionDef | ast.ClassDef) and inside & found:
             found.add(statement.name)
@@ -94,10 +97,11 @@ def _handles(name: str, cells: Sequence[str]) -> set[str]:
 
 
 @lru_cache(maxsize=1000)
-def _statements(cell: str) -> list[ast.stmt]:
+def statements(cell: str) -> list[ast.stmt]:
+    """A cell that cannot be parsed has none."""
     try:
         return ast.parse(cell).body
-    except SyntaxError:
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
 
 
@@ -182,9 +186,9 @@ def _names(cell: str) -> Names:
     return names
 
 
-def _in_order(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
+def _in_order(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     """A loop is opened up, so that what it sets and then uses is not looked for elsewhere."""
-    for statement in statements:
+    for statement in body:
         if isinstance(statement, ast.For):
             yield ast.For(statement.target, statement.iter, [ast.Pass()], [], lineno=0)
             yield from _in_order(statement.body + statement.orelse)

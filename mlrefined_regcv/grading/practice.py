@@ -19,7 +19,7 @@ import nbformat
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
-from ..browser.needs import prerequisites
+from ..browser.needs import prerequisites, statements
 from ..exercises import EXERCISES, Exercise, Verdict
 from ..exercises.exercise import answer_key
 from ..exercises.marking import judge
@@ -145,7 +145,7 @@ def _tasks(page: str) -> tuple[Task, ...]:
     cells = [_cell(cell) for cell in nbformat.reads(page, 4).cells if cell.cell_type == "code"]
     tasks = []
     for at, cell in enumerate(cells):
-        for which, answer in _checks(_statements(cell.source)[-1:]).items():
+        for which, answer in _checks(statements(cell.source)[-1:]).items():
             sources = [*(earlier.source for earlier in cells[: at + 1]), which]
             recipe = (*(sources[k] for k in prerequisites(sources)), which)
             exercise, again = made(recipe), made(recipe)
@@ -175,23 +175,16 @@ def _ours(node: NotebookNode) -> dict[str, Any]:
 
 def _cell(cell: NotebookNode) -> Cell:
     source = re.sub(r"\A\s*%%(time|capture)\b.*", "", cell.source)
-    if not _statements(source):  # it may be in IPython's dialect
+    if not statements(source):  # it may be in IPython's dialect
         with suppress(SyntaxError):
             source = TransformerManager().transform_cell(source)
     name = _ours(cell).get("cell", cell.get("id", ""))
-    return Cell(str(name), source, _checks(_statements(source)))
+    return Cell(str(name), source, _checks(statements(source)))
 
 
-def _statements(source: str) -> list[ast.stmt]:
-    try:
-        return ast.parse(source).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
-
-
-def _checks(statements: list[ast.stmt]) -> dict[str, str]:
+def _checks(body: list[ast.stmt]) -> dict[str, str]:
     found = {}
-    for statement in statements:
+    for statement in body:
         match statement:
             case ast.Expr(ast.Call(ast.Attribute(ast.Name("rc"), "check"), given, named)):
                 arguments = dict(zip(("exercise", "answer"), given, strict=False))

@@ -4,20 +4,11 @@ import csv
 from collections.abc import Iterable
 from pathlib import Path
 
-from nbgrader.api import Gradebook
-
 from . import feedback
 from .course import Course
-from .intake import Entry
 from .marks import Mark, Result, result_of
 from .owners import doubt_owners
 from .roster import as_text
-
-
-def marks_of(course: Course, book: Gradebook, entry: Entry) -> tuple[list[Mark], list[str]]:
-    """Each part's mark, and any trouble in the run. There are no marks if it was not graded."""
-    result = result_of(course, book, entry)
-    return result.marks, result.flags[len(entry.flags) :]
 
 
 def write_reports(course: Course) -> list[Result]:

@@ -28,3 +28,12 @@ def with_python(lender, served):
         page.close()
     opener.evaluate("localStorage.clear()")
     assert visitor.problems == []
+
+
+@pytest.fixture(scope="module")
+def shared(browser, served):
+    """One playground for many tests, as Python takes seconds to start."""
+    visitor = Visitor(browser)
+    yield visitor(f"{served}/book/playground.html")
+    visitor.close()
+    assert visitor.problems == []

@@ -12,19 +12,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from mlrefined_regcv import colors
-from tests.browsing import Visitor, drag, finish, press
+from tests.browsing import drag, finish, press
 from tests.helpers import CHAPTERS, SITE, program
 
 OPENING = "λ = 0.02257 · training error 0.05312 · validation error 0.05714"
-
-
-@pytest.fixture(scope="module")
-def shared(browser, served):
-    """One page for many tests, as Python takes seconds to start."""
-    visitor = Visitor(browser)
-    yield visitor(f"{served}/book/playground.html")
-    visitor.close()
-    assert visitor.problems == []
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from mlrefined_regcv import colors
 from mlrefined_regcv.browser.settings import link, suited
-from tests.browsing import Visitor, drag, finish, press
+from tests.browsing import drag, finish, press
 from tests.site.test_own_table import DROP
 from tests.site.test_playground import OPENING, follow, in_cpython, readout
 
@@ -22,14 +22,6 @@ HOLD = """() => {
         for (const [worker, message] of held.splice(0)) worker.postMessage(message);
     };
 }"""
-
-
-@pytest.fixture(scope="module")
-def shared(browser, served):
-    visitor = Visitor(browser)
-    yield visitor(f"{served}/book/playground.html")
-    visitor.close()
-    assert visitor.problems == []
 
 
 @pytest.fixture

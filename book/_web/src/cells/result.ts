@@ -3,6 +3,7 @@
 import { box, make } from "../dom";
 import type { FigureData } from "../figure/data";
 import { Figure } from "../figure/figure";
+import { SCRIPT } from "../python/client";
 import { fullScreenButton } from "../site/stage";
 import type { Inputs } from "./sheet";
 
@@ -26,11 +27,7 @@ export interface Outcome {
   error?: Failure;
 }
 
-const SET_UP = new URL("../../book/reference/setup.html", scriptAddress());
-
-function scriptAddress(): string {
-  return (document.currentScript as HTMLScriptElement).src;
-}
+const SET_UP = new URL("../../book/reference/setup.html", SCRIPT);
 
 /** `elsewhere` is the id of the cell that failed, if that is not the one that was run. */
 export function explain(failure: Failure, elsewhere?: string): (Node | string)[] {

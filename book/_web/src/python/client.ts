@@ -4,7 +4,7 @@ import type { News, Question } from "./messages";
 
 declare const WORKER: string; // written in by the build
 
-const SCRIPT = (document.currentScript as HTMLScriptElement).src;
+export const SCRIPT = (document.currentScript as HTMLScriptElement).src;
 
 export const FROM_DISK = location.protocol === "file:";
 export const NEEDS_SERVER =
