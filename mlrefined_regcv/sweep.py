@@ -27,7 +27,6 @@ class SweepInfo:
 
     Attributes:
         regularizer: None if there was none, or if a pickle could not carry it.
-        step_size: The learning rate, by which figures line up different runs.
         standardized_penalty: Whether the penalty was on the weights for the standardized target.
         tables: Each compared model's own data, if their columns differ.
     """
@@ -39,7 +38,6 @@ class SweepInfo:
     metric: Metric | None
     regularizer: Regularizer | None
     penalize_bias: bool = False
-    step_size: float = 1.0
     standardized_penalty: bool = False
     interrupted: bool = False
     tables: tuple[Split, ...] = ()

@@ -140,9 +140,10 @@ def _from_version_3(state: State) -> State:
     """Return version 4.
 
     In version 3 each fold counted the same in the errors, and only a target that was very large
-    or very small was scaled.
+    or very small was scaled. It also held the learning rate apart, which a run's title states.
     """
     info = state["origin"]
+    del info["step_size"]
     info["standardized_penalty"] = set(info.pop("target_scale")) != {1}
     if "fold_errors" in state:
         error = state["validation_error"]

@@ -23,7 +23,7 @@ DOT: dict[str, Any] = {"marker": "o", "ls": "", "ms": 2.8, "mew": 0.6, "mec": IN
 
 
 def _at(place: Any, radius: Any) -> Array:
-    """x and y for a place from 0 (fully left) to 1 (fully right)."""
+    """Return x and y for a place from 0 (fully left) to 1 (fully right)."""
     return np.array([-radius * np.cos(np.pi * place), radius * np.sin(np.pi * place)])
 
 
@@ -93,9 +93,8 @@ def dial(ax: Axes, sweep: Sweep, like: Sweep | None = None, *, own_arcs: bool = 
     best = sweep.best_index
     alt = f"The optimization dial. Its best setting has {describe(sweep, best)}."
     is_placed_by_error = like is not None and counts_steps(sweep)
-    _face(
-        ax, "optimization", ("start", "minimum") if is_placed_by_error else ENDS[sweep.method], alt
-    )
+    ends = ("high cost", "low cost") if is_placed_by_error else ENDS[sweep.method]
+    _face(ax, "optimization", ends, alt)
     jumped_from = where[where < good[0]].max(initial=0)
     under = min(good[0], jumped_from + 0.2) if own_arcs else good[0]
     beyond = past_the_best(sweep if own_arcs or like is None else like)

@@ -84,7 +84,6 @@ def run_as_sweep(
         loss=problem.loss,
         metric=problem.metric,
         regularizer=settings.regularizer,
-        step_size=step_size or 1.0,
         standardized_penalty=not problem.has_fixed_features,
         interrupted=bool(steps[-1] < planned_steps),
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..protocols import Array
 from ..sweep import Sweep
-from .scales import counts_steps, good_range, notches, places
+from .scales import counts_steps, good_range, notches, places, places_of, positions
 
 
 class Dial(NamedTuple):
@@ -17,33 +17,38 @@ class Dial(NamedTuple):
 
 
 def dial(sweep: Sweep, like: Sweep | None = None, own_arcs: bool = False) -> Dial:
-    """With `like`, the scales are that finer sweep's. So is the good range, unless `own_arcs`."""
+    """Return where the dial's marks go.
+
+    With `like`, the scales are that finer sweep's. So is the good range, unless `own_arcs`.
+    """
     scale = sweep if like is None else like
     if scale.method != sweep.method:
         raise ValueError("like must be made by the same method as sweep: two runs, or two paths.")
     judged = sweep if own_arcs else scale
+    place_of = _places(sweep, scale)
     return Dial(
-        _places(sweep, scale),
+        place_of,
         _reach(sweep.validation_error, scale.validation_error),
-        notches(sweep, 33, like),
+        notches(sweep, 33, None if like is None else place_of),
         _places(judged, scale)[list(good_range(judged))],
     )
 
 
 def _places(sweep: Sweep, scale: Sweep) -> Array:
-    """Match one run to another by the lowest training error so far.
+    """Return each model's place from 0 to 1, on the dial of the sweep `scale`.
 
-    Steps × learning rate would not do: one long step goes further than many short ones.
+    One run is matched to another by the lowest training error so far. Steps × learning rate would
+    not do: one long step goes further than many short ones.
     """
     if sweep is scale or not counts_steps(sweep):
-        return places(sweep, scale)
+        return places_of(positions(sweep), scale)
     reached = np.fmin.accumulate(sweep.train_error)
     marks, first = np.unique(np.fmin.accumulate(scale.train_error), return_index=True)
     return np.interp(reached, marks, places(scale)[first])
 
 
 def _reach(errors: Array, scale: Array) -> Array:
-    """Errors from 0 (the lowest in `scale`) to 1 (its highest, or five times its first)."""
+    """Return errors from 0 (the lowest in `scale`) to 1 (its highest, or 5 times its first)."""
     scale = scale[np.isfinite(scale)]
     if scale.min() > 0:
         ends = np.log([scale.min(), min(scale.max(), 5 * scale[0])])

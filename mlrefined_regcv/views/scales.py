@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import lowest
 from ..metrics import misclassification, one_minus_auc
 from ..protocols import Array
 from ..sweep import COMPARISON, PATH, STOPPING, Sweep
@@ -41,13 +40,9 @@ def least_positive(sweep: Sweep) -> float:
     return float(sweep.settings[sweep.settings > 0].min())
 
 
-def places(sweep: Sweep, like: Sweep | None = None) -> Array:
-    """Return each model's place from 0 (left) to 1 (right), on the scale of `like` or its own.
-
-    Runs with different learning rates are compared by steps × learning rate.
-    """
-    like = sweep if like is None else like
-    return places_of(positions(sweep) * sweep.info.step_size / like.info.step_size, like)
+def places(sweep: Sweep) -> Array:
+    """Return each model's place from 0 (left) to 1 (right)."""
+    return places_of(positions(sweep), sweep)
 
 
 def places_of(settings: Array, like: Sweep) -> Array:
@@ -61,13 +56,17 @@ def places_of(settings: Array, like: Sweep) -> Array:
     return np.clip((with_ends[:-2] - first) / (last - first), 0, 1)
 
 
-def notches(sweep: Sweep, most: int = 100, like: Sweep | None = None) -> Array:
-    """Return up to `most` indices, spread from left to right, with the first, best and last."""
+def notches(sweep: Sweep, most: int = 100, place_of: Array | None = None) -> Array:
+    """Return up to `most` indices, spread from left to right, with the first, best and last.
+
+    `place_of` has each model's place, if that is not on the sweep's own axis.
+    """
     finite = np.isfinite(sweep.train_error + sweep.validation_error)
     kept = sweep.kept[finite[sweep.kept] | (sweep.kept == sweep.best_index)]
-    if len(kept) <= most and like is None:
-        return kept
-    place_of = places(sweep, like)
+    if place_of is None:
+        if len(kept) <= most:
+            return kept
+        place_of = places(sweep)
     nearest = kept[_nearest(place_of[kept], np.linspace(0, 1, most)[1:-1])]
     chosen = {kept[0], sweep.best_index, kept[-1]}
     # The places of the chosen, in order, between two that are far outside the axis.
@@ -91,9 +90,8 @@ def _nearest(values: Array, targets: Array) -> Array:
 def good_range(sweep: Sweep) -> tuple[int, int]:
     """Return the first and last index of the unbroken stretch of good models around the best."""
     error = sweep.validation_error
-    best = sweep.best_index
-    if error[best] > np.nanmin(error):  # it was chosen by the one-standard-error rule
-        best = lowest(error)
+    # The one-standard-error rule keeps a simpler model than the one with the lowest error.
+    best = getattr(sweep, "choices", {}).get("min", sweep.best_index)
     is_good = error <= error[best] + (GOOD - 1) * abs(error[best])
     bad = np.flatnonzero(~is_good)
     first = bad[bad < best].max(initial=-1) + 1

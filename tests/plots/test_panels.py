@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 
 import mlrefined_regcv as rc
 from mlrefined_regcv import plots
+from mlrefined_regcv.views.dials import dial
 from mlrefined_regcv.views.landscape import route
 from mlrefined_regcv.views.scales import good_range, notches
 from tests.plots.sweeps import GRID, SWEEPS, TOY, path
@@ -109,9 +110,24 @@ def test_validation_points_of_every_class_are_mostly_yellow_and_are_in_the_key()
         assert colours.count(rc.plots.YELLOW) > 1.2 * colours.count(mark.get_mec())
 
 
-def test_the_good_range_holds_the_model_that_wins_a_tie():
-    tied = SimpleNamespace(validation_error=np.array([0.5, 0.1, 0.3, 0.1, 0.1, 0.4]), best_index=4)
+@pytest.mark.parametrize(
+    "chosen", [{"best_index": 4}, {"best_index": 1, "choices": {"min": 4, "1se": 1}}], ids=str
+)
+def test_the_good_range_holds_the_model_that_wins_a_tie(chosen):
+    tied = SimpleNamespace(validation_error=np.array([0.5, 0.1, 0.3, 0.1, 0.1, 0.4]), **chosen)
     assert good_range(tied) == (3, 4)
+
+
+@pytest.mark.filterwarnings("ignore::mlrefined_regcv.SweepWarning")
+def test_a_run_on_anothers_dial_has_notches_all_the_way_round(toy):
+    """Its learning rate is far smaller, but its momentum takes it just as far."""
+    fine, other = (
+        rc.early_stopping(rc.Linear(), toy, optimizer=optimizer, steps=400)
+        for optimizer in (rc.GradientDescent(0.002), rc.GradientDescent(2e-4, momentum=0.9))
+    )
+    places, _, shown, _ = dial(other, fine)
+    gaps = np.diff(places[shown])
+    assert gaps.min() > 0.6 / 33 and gaps[-10:].max() < 2 / 33
 
 
 @pytest.mark.filterwarnings("ignore::mlrefined_regcv.SweepWarning")
