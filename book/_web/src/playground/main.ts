@@ -1,7 +1,8 @@
 import { embedded, make } from "../dom";
 import { FROM_DISK, NEEDS_SERVER } from "../python/client";
 import { EMBEDDED, showAlone } from "../site/stage";
-import { type Opening, Playground } from "./playground";
+import { Playground } from "./playground";
+import type { Opening } from "./requests";
 import type { Rules } from "./state";
 import { OwnTable, type TableRules } from "./table";
 

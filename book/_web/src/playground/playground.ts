@@ -1,17 +1,19 @@
 // The playground: one state, which the controls change, and the address and the figure follow.
 
 import { box, button, make, reason, setText } from "../dom";
-import { frameAt, type Limits, type Packed, type Point, type Shown } from "../figure/data";
+import type { Point } from "../figure/data";
 import { Figure } from "../figure/figure";
 import { save } from "../figure/save";
 import { stageBar } from "../site/stage";
 import { Address } from "./address";
-import { CodeBox, type Result } from "./code";
+import { CodeBox } from "./code";
 import { Control, checkbox, Notes } from "./controls";
 import { LatestRequest } from "./latest";
 import { overlay } from "./overlay";
+import { Pin } from "./pin";
 import { PointEditor, shuffled } from "./points";
 import { Questions } from "./questions";
+import { type Opening, type Played, prebuilt, type Request, request } from "./requests";
 import {
   applies,
   broughtAlong,
@@ -27,27 +29,6 @@ import {
 } from "./state";
 import { Undo } from "./undo";
 
-/** From `play`, in `book/_web/regcv_page/playground.py`. */
-export interface Played extends Result {
-  points: Point[];
-  limits: Limits;
-  classes: string[];
-  truth: Packed;
-  notes?: string[];
-  problem?: string;
-}
-
-/** A picture that the build has fitted, so that it needs no Python. */
-export interface Opening {
-  settings: Settings;
-  played: Played;
-}
-
-interface Request extends Experiment {
-  kind: "playground";
-  only?: number[];
-}
-
 const SLIDER_KEYS: Record<string, number> = {
   ArrowLeft: -1,
   ArrowRight: 1,
@@ -61,7 +42,6 @@ export class Playground {
   private state: State;
   /** The last reply, and what it was a reply to. */
   private last: { played: Played; asked: Experiment };
-  private pinned?: Played;
   private noticesAreOld = false;
   private readonly setByHand = new Set<string>();
   private readonly controls: Control[];
@@ -90,16 +70,9 @@ export class Playground {
     showing: [this.figure.element, this.notes.element],
     onTheWay: true,
   });
-  private readonly pinFitter = new LatestRequest<Request, Played>({
-    onReply: (played) => {
-      this.pinned = played;
-      this.draw();
-    },
-    stopped: "Stopped before the pinned fit was made.",
-  });
+  private readonly pin = new Pin(() => this.draw());
   private readonly notice = make("p", { className: "lab-note", role: "alert" });
   private readonly brought = make("p", { className: "lab-aside", ariaLive: "polite" });
-  private readonly pinWords = make("p", { className: "lab-pinned" });
   private readonly pinButton = button("", () => this.togglePin());
   private readonly truth = checkbox("Show the truth", (truth) => this.change({ truth }));
   private readonly code = new CodeBox();
@@ -135,8 +108,8 @@ export class Playground {
     const { element, options, readout } = this.figure;
     readout.dataset.readout = "";
     options.append(this.truth[0]);
-    element.prepend(overlay(this.figure.fit.element, this.fitter.element, this.pinFitter.element));
-    element.append(this.pinWords);
+    element.prepend(overlay(this.figure.fit.element, this.fitter.element, this.pin.fitter.element));
+    element.append(this.pin.caption);
     const hash = (): string => toLink(this.state, this.rules);
     const bar = stageBar(home, { title: "Playground", hash, height: 720 });
     bar.prepend(this.code.toggle, ...this.savers);
@@ -231,7 +204,7 @@ export class Playground {
 
   private togglePin(): void {
     const { settings, points, at, pin } = this.state;
-    if (!pin) this.pinFitter.want(request(this.state), this.last.played);
+    if (!pin) this.pin.fitter.want(request(this.state), this.last.played);
     this.change({ pin: pin ? undefined : { settings, points, at } });
   }
 
@@ -248,16 +221,9 @@ export class Playground {
     const pinned = pin && request(pin);
     // Under the hand, the frames that the slider is not at would only slow the fit down.
     if (this.editor.dragging) asked.only = at === undefined ? [] : [at];
-    this.fitter.want(asked, this.prebuilt(asked));
-    this.pinFitter.want(pinned, this.prebuilt(pinned));
+    this.fitter.want(asked, prebuilt(this.openings, asked));
+    this.pin.fitter.want(pinned, prebuilt(this.openings, pinned));
     this.draw();
-  }
-
-  /** Return the build's reply to a request, if it made one. */
-  private prebuilt(asked?: Request): Played | undefined {
-    const wanted = JSON.stringify(asked);
-    return this.openings.find(({ settings }) => JSON.stringify(request({ settings })) === wanted)
-      ?.played;
   }
 
   private draw(): void {
@@ -277,7 +243,7 @@ export class Playground {
       classes,
       points: (live && points) || played.points,
     };
-    const [pinned, pinWords] = this.pin();
+    const pinned = this.pin.show(this.state, this.rules, played);
     this.editor.show(scene, live);
     this.figure.show({
       scene,
@@ -291,7 +257,7 @@ export class Playground {
 
     // What speaks of a result is offered only while it is the result of these settings.
     const whole = current && data !== undefined && !data.brief;
-    for (const saver of this.savers) saver.disabled = !whole || !this.pinFitter.current;
+    for (const saver of this.savers) saver.disabled = !whole || !this.pin.fitter.current;
     this.pinButton.disabled = !whole && !pin;
     this.code.show(current ? played : undefined, at);
     this.notes.show(problem ? [problem] : (notes ?? []));
@@ -304,32 +270,6 @@ export class Playground {
     for (const control of this.controls) control.show(settings, this.rules);
     this.truth[1].checked = Boolean(truth);
     setText(this.pinButton, pin ? "Unpin" : "Pin this fit");
-    setText(this.pinWords, pinWords);
-  }
-
-  /** Return the pinned model, if it can be drawn; and its name, with whatever sets it apart. */
-  private pin(): [Shown | undefined, string] {
-    const { pin, settings, points } = this.state;
-    if (!pin) return [undefined, ""];
-    const apart = Object.keys(settings).filter(
-      (name) =>
-        name === "method" ||
-        (pin.settings[name] !== settings[name] && applies(name, pin.settings, this.rules)),
-    );
-    const moved = String(pin.points) === String(points) ? "" : " · other points";
-    const name = words(apart, pin.settings, this.rules) + moved;
-    const { figure: data, classes, problem } = (this.pinFitter.current && this.pinned) || {};
-    if (!data) {
-      const why = problem ? `. ${problem}` : "";
-      return [undefined, `Pinned, but not fitted. ${name}${why}`];
-    }
-    const frame = frameAt(data, pin.at);
-    const fits = classes?.length === this.last.played.classes.length;
-    const how = fits ? "in grey dashes" : "and not drawn on this kind of data";
-    return [
-      fits ? { data, frame } : undefined,
-      `Pinned, ${how}. ${name} · ${data.readouts[frame]}`,
-    ];
   }
 
   private caption(): string[] {
@@ -345,13 +285,9 @@ export class Playground {
       );
     };
     const data = points ? "Points moved by hand" : group("data");
-    const lines = [this.figure.readout.textContent, this.pinWords.textContent, group("main")];
+    const lines = [this.figure.readout.textContent, this.pin.caption.textContent, group("main")];
     return [...lines, `${data} · ${group("method")}`].filter(Boolean);
   }
-}
-
-function request({ settings, points }: Experiment): Request {
-  return { kind: "playground", settings, points };
 }
 
 function sameDraw(one: Settings, other: Settings): boolean {
