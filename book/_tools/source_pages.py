@@ -1,7 +1,6 @@
 """A Sphinx extension that puts the package's source in the site, and links to it.
 
-Every name on the API page gets a link. So does a cell with metadata such as
-`"source": ["ridge:ridge"]`, which names functions or classes by their module.
+Every name on the API page gets a link. `laboratory.py` puts others under cells.
 """
 
 import inspect
@@ -11,8 +10,6 @@ from html import escape
 from importlib.util import resolve_name
 from pathlib import Path
 
-import nbformat
-from docutils import nodes
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
@@ -114,27 +111,6 @@ def link_to(name: str, root: str) -> str:
     return f'<a href="{root}{address}"><code>{words}</code></a>'
 
 
-def link_cells(app: Sphinx, page: nodes.document, name: str) -> None:
-    source = Path(app.env.doc2path(name))
-    if source.suffix != ".ipynb":
-        return
-    cells = nbformat.read(source, as_version=4).cells
-    root = "../" * name.count("/")
-    for node in list(page.findall(nodes.container)):
-        if node.get("nb_element") != "cell_code":
-            continue
-        links = [
-            link_to(each, root)
-            for each in cells[node["cell_index"]].metadata.get("source", [])
-        ]
-        if links:
-            line = (
-                f"<p class='lab-link'>The package's source: {', '.join(links)}.</p>"
-            )
-            after = node.parent.index(node) + 1
-            node.parent.insert(after, nodes.raw("", line, format="html"))
-
-
 def link_api(app: Sphinx, config: Config) -> None:
     def resolve(domain: str, info: dict[str, str]) -> str | None:
         address = address_of(f"{info['module']}:{info['fullname']}")
@@ -146,6 +122,5 @@ def link_api(app: Sphinx, config: Config) -> None:
 def setup(app: Sphinx) -> dict[str, bool]:
     app.setup_extension("sphinx.ext.linkcode")
     app.connect("config-inited", link_api)
-    app.connect("doctree-resolved", link_cells, priority=400)
     app.connect("build-finished", write_pages)
     return {"parallel_read_safe": True}

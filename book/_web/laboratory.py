@@ -11,6 +11,7 @@ import handouts
 import moves
 import nbformat
 import sheets
+import source_pages
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
@@ -104,16 +105,25 @@ def mark_cells(page: nodes.document, name: str, source: Path, cell_moves: dict[s
                 f'<a href="{root}_sources/{name}.ipynb" download>'
                 "Download the notebook</a> to run it.</p>"
             )
-        for words, chosen in cell.metadata.get("playground", {}).items():
-            fields = settings.link(settings.suited(chosen))
-            address = escape(f"{root}{PLAYGROUND}.html{fields}")
-            link = f'<a href="{address}">{escape(words)}</a>'
-            after += f'<p class="lab-link">In the playground: {link}.</p>'
+        after += links_under(cell, root)
         at = node.parent.index(node)
         node.parent.insert(at + 1, raw(after))
         node.parent.insert(at, raw(before))
     practice = sheets.practice(source.parent) if source.parent.name == "practice" else []
     page += data_for_script({"sheet": sheet, "practice": practice, "moves": cell_moves})
+
+
+def links_under(cell: nbformat.NotebookNode, root: str) -> str:
+    """Return the links to the playground and to the source that a cell's metadata asks for."""
+    lines = []
+    for words, chosen in cell.metadata.get("playground", {}).items():
+        fields = settings.link(settings.suited(chosen))
+        address = escape(f"{root}{PLAYGROUND}.html{fields}")
+        lines.append(f'In the playground: <a href="{address}">{escape(words)}</a>.')
+    if names := cell.metadata.get("source"):
+        links = ", ".join(source_pages.link_to(name, root) for name in names)
+        lines.append(f"The package's source: {links}.")
+    return "".join(f'<p class="lab-link">{line}</p>' for line in lines)
 
 
 def add_script(
