@@ -29,8 +29,8 @@ def text_of(element: Tag) -> str:
 
 
 def paragraphs(page: Tag) -> list[Tag]:
-    """Return a page's passages, without folded ones such as answers, or figures' readouts."""
-    inside = "details *, figure.regcv :not(figcaption), dd dt"
+    """Return a page's passages: not folded answers, readouts or cells' links."""
+    inside = "details *, figure.regcv :not(figcaption), dd dt, .lab-link"
     return page.select(f"article section :is(p, dt, figcaption):not({inside})")
 
 

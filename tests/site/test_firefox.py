@@ -137,8 +137,8 @@ def test_a_link_refits_a_figure_and_an_edit_redraws_it_for_good(firefox, served)
 
 
 def test_a_search_lands_on_its_passage(firefox, served):
-    firefox.navigate(f"{served}/search.html?q=irreducible+error")
+    firefox.navigate(f"{served}/search.html?q=shrinkage+factor")
     firefox.find_element("css selector", "#search-results a").click()
-    until(firefox, lambda: firefox.find_elements("css selector", "article mjx-container"))
+    until(firefox, lambda: firefox.find_elements("css selector", ":target mjx-container"))
     top = "return document.querySelector(':target').getBoundingClientRect().top"
     until(firefox, lambda: 0 <= firefox.execute_script(top) < 200)

@@ -9,19 +9,38 @@ from tests.helpers import SITE
 
 QUERIES = {
     "big_picture": ["what is overfitting", "underfitting vs overfitting", "MSE"],
-    "early_stopping": ["Fig 11.39", "fig.11.39", "learning rate", "step size", "what is patience"],
-    "regularizers": ["regularisation path", "L2 regularization", "how to choose λ", "L1 vs L2"],
-    "cross_validation": ["kfold", "LOOCV", "1se rule", "why do we need a test set", "stratified"],
-    "bias_and_variance": ["bias variance tradeoff", "how many folds", "learning curves"],
+    "early_stopping": [
+        "Fig 11.39",
+        "fig.11.39",
+        "learning rate",
+        "step size",
+        "what is patience",
+        "gradient decent",
+    ],
+    "regularizers": ["regularisation path", "L2 regularization", "Tikhonov", "L1 vs L2"],
+    "cross_validation": [
+        "kfold",
+        "LOOCV",
+        "1se rule",
+        "why do we need a test set",
+        "stratified",
+        "noise floor",
+    ],
+    "bias_and_variance": [
+        "bias variance tradeoff",
+        "how many folds",
+        "learning curves",
+        "high variance model",
+    ],
     "bootstrap": ["bagging", "bootstrap standard error"],
     "when_validation_lies": ["data leakage", "time series cross validation", "nested cv"],
-    "ridge": ["SVD ridge", "ridge closed form", "PCR", "gauss markov"],
+    "ridge": ["SVD ridge", "ridge closed form", "PCR", "gauss markov", "degrees of freedom"],
     "lasso": ["lasso", "why does lasso give zero weights", "forward stepwise", "elastic net"],
-    "ridge_in_disguise": ["bayesian interpretation of ridge"],
-    "information_criteria": ["AIC vs BIC", "GCV", "degrees of freedom"],
+    "ridge_in_disguise": ["bayesian interpretation of ridge", "what does dropout do"],
+    "information_criteria": ["AIC vs BIC", "GCV", "how to choose λ"],
     "boosting": ["gradient boosting"],
     "classification": ["cross entropy loss"],
-    "networks": ["auto encoder", "what does dropout do", "data augmentation"],
+    "networks": ["auto encoder", "dropout in a network", "data augmentation"],
     "double_descent": ["double descent", "interpolation treshold", "overparameterized"],
     "real_data": ["label noise", "kernel trick"],
     "backpropagation": ["backprop", "momentum"],
@@ -30,7 +49,6 @@ QUERIES = {
     "reference/setup": ["how do I install"],
     "reference/api": ["rc.k_fold"],
 }
-ADDRESSES = "all => all.map((link) => link.getAttribute('href'))"
 SETTLED = """async () => {
     await MathJax.startup.promise;
     await document.fonts.ready;
@@ -49,16 +67,13 @@ def top_of_target(page):
     return page.locator(":target").bounding_box()["y"]
 
 
-def test_a_students_words_find_the_chapter_among_the_first_three_and_mostly_first(visit):
+def test_a_students_words_find_the_chapter_first(visit):
     page = visit(SITE / "search.html")
     wanted = {words: f"book/{name}.html" for name, each in QUERIES.items() for words in each}
-    found = {}
-    for words in wanted:
-        links = search(page, words).locator("a").evaluate_all(ADDRESSES)
-        found[words] = [link.partition("?")[0] for link in links[:3]]
-    assert {words: pages for words, pages in found.items() if wanted[words] not in pages} == {}
-    not_first = {words: pages for words, pages in found.items() if pages[0] != wanted[words]}
-    assert len(not_first) <= len(wanted) / 10, not_first
+    links = {
+        words: search(page, words).locator("a").first.get_attribute("href") for words in wanted
+    }
+    assert {words: link.partition("?")[0] for words, link in links.items()} == wanted
 
 
 @pytest.mark.parametrize(
@@ -95,9 +110,9 @@ def test_a_linked_figure_is_held_in_view_until_the_reader_moves(visit, served):
 
 
 def test_formulas_in_results_are_set(visit):
-    page = visit(f"{SITE.as_uri()}/search.html?q=lasso")
+    page = visit(f"{SITE.as_uri()}/search.html?q=shrinkage+factor")
     results = page.locator("#search-results")
-    expect(results.locator("mjx-container").first).to_be_visible()
+    expect(results.locator("li").first.locator("mjx-container").first).to_be_visible()
     for words in "lasso", "gradient step", "shrinkage factor":
         search(page, words)
         expect(results).not_to_contain_text(re.compile(r"\\|_\{"))

@@ -67,7 +67,8 @@ export class Ranking {
       processTerm: termsAndParts,
       searchOptions: {
         processTerm: termsOf,
-        fuzzy: (term) => isWord(term) && 0.2,
+        // A word that the book has is no misspelling: "early" must not find "nearly".
+        fuzzy: (term) => isWord(term) && !this.hasWord(term) && 0.2,
         prefix: isWord,
         boost: { title: 2, names: 2 },
         boostDocument: (id) => passages[id].weight,
@@ -77,6 +78,10 @@ export class Ranking {
       const names = passage.defines.flatMap((term) => [term, ...(glossary[term] ?? [])]);
       this.index.add({ ...passage, id, names });
     }
+  }
+
+  private hasWord(term: string): boolean {
+    return this.index.search(term, { fuzzy: false, prefix: false }).length > 0;
   }
 
   /** Return the best passage of each section that matches, best first. */
