@@ -4,6 +4,7 @@ The error is the mean squared error, or for labels the mean log loss. The peers 
 they are given, so ours choose by folds and do the same.
 """
 
+import math
 import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -24,9 +25,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import mlrefined_regcv as rc
-from benchmarks.quality_tables import MADE_UP, MOST_ROWS, REAL, Table
+from benchmarks.quality_tables import MADE_UP, REAL, Table
 
-SEEDS = range(5)
+# A few test rows give a noisy error, so a small table is split more often.
+FEWEST_SEEDS = 5
+FEWEST_TEST_ROWS = 2000  # over all the seeds
 
 
 class Method(NamedTuple):
@@ -79,7 +82,7 @@ def errors_on_new_rows(table: Table, method: Method, seed: int) -> list[float]:
         table.x,
         table.y,
         train_size=table.fitted_rows,
-        test_size=min(len(table.y) - table.fitted_rows, MOST_ROWS),
+        test_size=table.test_rows,
         stratify=table.y if table.classifies else None,
         random_state=seed,
     )
@@ -95,7 +98,11 @@ def errors_on_new_rows(table: Table, method: Method, seed: int) -> list[float]:
     return [mean_squared_error(new_y, predictions) for predictions in answers]
 
 
-def ratios(make: Callable[[int], Table], method: Method, seeds: range = SEEDS) -> tuple[float, ...]:
+def seeds_for(table: Table) -> range:
+    return range(max(FEWEST_SEEDS, math.ceil(FEWEST_TEST_ROWS / table.test_rows)))
+
+
+def ratios(make: Callable[[int], Table], method: Method, seeds: range) -> tuple[float, ...]:
     """Return our mean error over the peer's, and over the constant's. NaN if there is no peer."""
     if make(0).classifies and method.classifier is None:
         return np.nan, np.nan
@@ -110,7 +117,8 @@ def report_quality() -> None:
     print(f"| Table | {' | '.join(METHODS)} |\n" + "|---" * (len(METHODS) + 1) + "|")
     rows = []
     for name, make in (REAL | MADE_UP).items():
-        rows.append([ratios(make, method) for method in METHODS.values()])
+        seeds = seeds_for(make(0))
+        rows.append([ratios(make, method, seeds) for method in METHODS.values()])
         _print_row(name, rows[-1])
     _print_row("Median", np.nanmedian(rows, axis=0))
     _print_row("Worst", np.nanmax(rows, axis=0))

@@ -18,6 +18,10 @@ class Table(NamedTuple):
     classifies: bool
     fitted_rows: int
 
+    @property
+    def test_rows(self) -> int:
+        return min(len(self.y) - self.fitted_rows, MOST_ROWS)
+
 
 def halved(x: pd.DataFrame, y: pd.Series, classifies: bool) -> Table:
     return Table(x, y, classifies, min(len(y) // 2, MOST_ROWS))
