@@ -65,6 +65,7 @@ parts:
     chapters:
       - file: book/reference/setup
       - file: book/reference/instructors
+      - file: book/reference/course_plan
       - file: book/reference/grading
       - file: book/reference/lectures
       - file: book/reference/glossary

@@ -17,7 +17,7 @@ from mlrefined_regcv.grading.paths import files_beside
 
 ROOT = Path(__file__).resolve().parents[2]
 OWN = ROOT / "book/assignments/own"  # the students' versions of an instructor's own
-FOR_INSTRUCTORS = "instructors", "grading", "lectures", "maintaining"
+FOR_INSTRUCTORS = "instructors", "course_plan", "grading", "lectures", "maintaining"
 
 README = """\
 Cross-validation by regularization: coursework

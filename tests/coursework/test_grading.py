@@ -76,7 +76,8 @@ def test_the_students_zip_has_no_page_for_instructors_and_no_link_to_one():
         names = [name for name in archive.namelist() if name.endswith((".md", ".ipynb"))]
         text = "".join(archive.read(name).decode() for name in names)
     assert "coursework/reference/setup.md" in names and "**Vote:**" not in text
-    assert not re.search(r"(instructors|grading|maintaining|lectures)\.md", text + " ".join(names))
+    theirs = r"(instructors|course_plan|grading|maintaining|lectures)\.md"
+    assert not re.search(theirs, text + " ".join(names))
 
 
 @each_assignment

@@ -39,7 +39,7 @@ def test_a_drag_refits_and_the_link_restores_everything(page, visit):
 
 def test_every_question_and_every_chapters_link_gives_cpythons_numbers(page):
     links = page.locator("a[data-question]").evaluate_all("all => all.map(a => a.hash)")
-    for name in *CHAPTERS, "book/reference/instructors":
+    for name in *CHAPTERS, "book/reference/course_plan":
         found = re.findall(r'playground\.html(#v=[^"]*)', (SITE / f"{name}.html").read_text())
         links += [link.replace("&amp;", "&") for link in found]
     assert len(set(links)) >= 12
