@@ -25,7 +25,7 @@ const STOP_WORDS = new Set(
     `a about an and are as at be between by can define definition did difference do does explain for
     from give how i if in is it its me mean meaning my need of on or s should t than that the there
     this to use versus vs we what whats when where which why with work you`,
-  ),
+  ).map(normalized),
 );
 
 /** What a reader may type for words that the book writes out. */

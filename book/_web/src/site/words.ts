@@ -5,9 +5,13 @@ import { make } from "../dom";
 // A figure's number is one word, and so is a name in code.
 const WORD = /\d+\.\d+|\p{L}+(?=\d+\.\d)|[\p{L}\p{N}_]+/gu;
 
-/** Return one form for "Ridge" and "ridge", and for "ℓ₁" and "L1". */
+// The s of "folds", and not of "bias", "basis", "loss" or "versus".
+const PLURAL = /(?<=\p{L}{2}[^aisu])s$/u;
+
+/** Return one form for "Ridge" and "ridge", for "ℓ₁" and "L1", and for "folds" and "fold". */
 export function normalized(word: string): string {
-  return word.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const plain = word.normalize("NFKD").replace(/\p{M}/gu, "");
+  return plain.toLowerCase().replace(PLURAL, "");
 }
 
 export function wordsOf(text: string): string[] {
