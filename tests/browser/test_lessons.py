@@ -126,8 +126,9 @@ def test_early_stopping_has_something_to_stop_before():
 def test_nine_draws_in_ten_show_a_clear_u(chosen):
     clear = 0
     for seed in range(100):
-        errors = sweep_of(suited(chosen | {"seed": seed})).validation_error
-        clear += min(errors[0], errors[-1]) > 1.2 * errors.min()
+        drawn = play(suited(chosen | {"seed": seed}), only=[])["figure"]
+        errors = drawn["curves"]["validation"]
+        clear += min(errors[0], errors[-1]) > 1.2 * min(errors)
     assert clear >= 90
 
 
