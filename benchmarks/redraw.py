@@ -9,12 +9,13 @@ import numpy as np
 from playwright.sync_api import Locator, Page, sync_playwright
 
 from regcv_page.kernel import Kernel
-from tests.browsing import finish, launch, serving
+from tests.browsing import finish, launch, press, serving
 from tests.helpers import CHAPTERS, ROOT, SITE
 
 PAGES = ["book/index", *CHAPTERS]
 TARGET = 2.5
 ROUNDS = 3
+SLOW = 2  # seconds in CPython, past which a figure has only one round
 # From the press of Run until the frame with the new figure has been painted.
 RUN = """(cell) => new Promise((done) => {
   const start = performance.now();
@@ -45,8 +46,18 @@ def in_page(cell: Locator) -> float:
     return seconds
 
 
+def best_times(cell: Locator, kernel: Kernel, code: str) -> tuple[float, float]:
+    """Return a cell's best seconds in the page and in CPython, taken in turn."""
+    ours: list[float] = []
+    theirs: list[float] = []
+    while len(ours) < ROUNDS and min(theirs, default=0) < SLOW:
+        ours.append(in_page(cell))
+        theirs.append(in_cpython(kernel, code))
+    return min(ours), min(theirs)
+
+
 def figures(page: Page, name: str) -> Iterator[tuple[str, float, float]]:
-    """Yield each figure's label, and its best seconds in the page and in CPython, taken in turn."""
+    """Yield each figure's label, and its seconds in the page and in CPython."""
     kernel = Kernel()
     kernel.restart()
     for source in nbformat.read(ROOT / f"{name}.ipynb", as_version=4).cells:
@@ -56,8 +67,10 @@ def figures(page: Page, name: str) -> Iterator[tuple[str, float, float]]:
         if cell.locator("figure.regcv[id]").count():
             cell.locator("summary").click()
             cell.get_by_role("textbox").wait_for()
-            times = [(in_page(cell), in_cpython(kernel, source.source)) for _ in range(ROUNDS)]
-            yield cell.locator("figcaption strong").inner_text()[:-1], *np.min(times, axis=0)
+            label = cell.locator("figcaption strong").inner_text()[:-1]
+            yield label, *best_times(cell, kernel, source.source)
+        elif "hide-input" not in source.metadata.get("tags", []):
+            press(cell, "Run")  # or the next figure would wait for it
         kernel.run(source.id, source.source)
 
 
