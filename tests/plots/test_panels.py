@@ -123,7 +123,7 @@ def test_a_run_on_anothers_dial_has_notches_all_the_way_round(toy):
     """Its learning rate is far smaller, but its momentum takes it just as far."""
     fine, other = (
         rc.early_stopping(rc.Linear(), toy, optimizer=optimizer, steps=400)
-        for optimizer in (rc.GradientDescent(0.002), rc.GradientDescent(2e-4, momentum=0.9))
+        for optimizer in (rc.GradientDescent(0.002), rc.GradientDescent(2e-5, momentum=0.99))
     )
     places, _, shown, _ = dial(other, fine)
     gaps = np.diff(places[shown])
