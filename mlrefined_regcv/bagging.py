@@ -24,8 +24,8 @@ from .reporting.sweeps import run_as_sweep
 from .stopping import keep_the_best, optimizer_for
 from .sweep import Sweep
 
-# These treat each weight by itself, so they can step many runs as one array. Any other optimizer
-# takes its runs one at a time.
+# These never mix the rows of an array, so they can step many runs as one, with a row for each. Any
+# other optimizer takes its runs one at a time.
 STACKING_OPTIMIZERS = (GradientDescent, RMSprop, Adam)
 
 

@@ -110,6 +110,9 @@ class Adam(GradientMethod):
     `damping` is added to the divisor, and shrinks by 1% at each step. While it is larger than the
     gradients this is gradient descent with momentum, which learns the strongest effects first.
 
+    With `shared_divisor`, every weight is divided by the recent length of the whole gradient. Adam
+    then sets only the length of a step, and its direction is that of gradient descent.
+
     >>> rc.Adam(0.5).run(lambda w: w**2, 8.0, steps=1).round(6)
     array([8. , 7.5])
     """
@@ -120,6 +123,7 @@ class Adam(GradientMethod):
     decay: float = 0.999
     weight_decay: float = 0.0
     damping: float = 0.0
+    shared_divisor: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -133,7 +137,7 @@ class Adam(GradientMethod):
     def __repr__(self) -> str:
         shown = []
         for name, value in vars(self).items():
-            if value or name not in ("weight_decay", "damping"):
+            if value or name not in ("weight_decay", "damping", "shared_divisor"):
                 shown.append(f"{name}={value!r}")
         return f"{type(self).__name__}({', '.join(shown)})"
 
@@ -144,7 +148,8 @@ class Adam(GradientMethod):
         for step in count(1):
             g = gradient(w)
             mean = self.momentum * mean + (1 - self.momentum) * g
-            square = self.decay * square + (1 - self.decay) * g**2
+            g_squared = np.sum(g**2, axis=-1, keepdims=True) if self.shared_divisor else g**2
+            square = self.decay * square + (1 - self.decay) * g_squared
             divisor = np.sqrt(square / (1 - self.decay**step)) + TINY
             if self.damping:
                 divisor += self.damping * 0.99**step

@@ -27,6 +27,7 @@ from .optimizers import Adam
 from .protocols import Array, Loss, Metric, Model, Optimizer, Regularizer, Standardize
 from .reporting.sweeps import run_as_sweep
 from .sweep import Sweep
+from .units import Linear
 
 
 def early_stopping(
@@ -56,7 +57,7 @@ def early_stopping(
     Args:
         model: A model with more capacity than the data needs.
         data: Made by `split`.
-        optimizer: Takes the steps. By default it is Adam, damped to suit the model's size.
+        optimizer: Takes the steps. By default it is Adam, damped to suit the model.
         steps: How many steps to take at most.
         patience: Stop after this many measurements in a row with no new lowest validation
             error. None runs to the end.
@@ -137,7 +138,16 @@ def optimizer_for(problem: Problem, settings: RunSettings) -> Optimizer:
     column of noise as quickly as the signal, and a sum of many weights jumps past the best model.
     With this damping it begins as gradient descent, at a learning rate of 1 / fan-in. The fan-in is
     the most inputs that any layer has.
+
+    A divisor for each weight makes up for features of different sizes. Standardized inputs have
+    none to make up for, so a linear model shares one divisor, and its run stays near ridge's path.
+    The learning rate is then the length of a whole step, so it is larger. Steps of that length
+    would scatter with the noise of mini-batches, which therefore keep the short ones.
     """
     if settings.optimizer is not None:
         return settings.optimizer
-    return Adam(0.03, damping=3 * problem.architecture.fan_in / 100)
+    fan_in = problem.architecture.fan_in
+    has_one_scale = isinstance(problem.model, Linear) and problem.is_standardized
+    if has_one_scale and settings.batch_size is None:
+        return Adam(0.3, damping=3 * fan_in / 10, shared_divisor=True)
+    return Adam(0.03, damping=3 * fan_in / 100)

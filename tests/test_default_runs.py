@@ -50,3 +50,36 @@ def test_a_run_still_learns_many_levels_that_matter():
     y = rng.randn(300)[town] + 0.1 * rng.randn(3000)
     run = rc.early_stopping(rc.Linear(), rc.split({"town": [f"t{k}" for k in town]}, y))
     assert run.validation_error.min() < 0.03
+
+
+def test_a_run_reaches_a_large_weight_without_overfitting_rare_levels():
+    """The classes are nearly separable along a skewed input, so its best weight is far from 0."""
+    errors = []
+    for seed in range(8):
+        rng = np.random.RandomState(seed)
+        size = rng.exponential(size=1200) ** 2
+        kind = [f"v{k}" for k in rng.zipf(1.6, 1200).clip(max=30)]
+        y = size > 0.5 + 0.1 * rng.logistic(size=1200)
+        rows = {"validation": range(200), "test": range(400, 1200)}
+        data = rc.split({"size": size, "kind": kind}, y, **rows)
+        methods = rc.early_stopping, rc.regularization_path
+        errors.append([method(rc.Linear(), data, **SOFTMAX).test_error() for method in methods])
+    run, ridge = np.mean(errors, axis=0)
+    assert run < 1.25 * ridge
+
+
+@pytest.mark.parametrize(
+    "model, units, options",
+    [
+        (rc.Linear(), [1, 1], {"batch_size": 1}),
+        (rc.Linear(), [1, 1000], {"standardize": False}),
+        (rc.Polynomial(8), [1], {}),
+    ],
+    ids=["mini-batches", "unscaled inputs", "powers"],
+)
+def test_a_run_ends_near_the_minimum_despite_noise_or_uneven_features(model, units, options):
+    rng = np.random.RandomState(0)
+    x = rng.randn(200, len(units))
+    data = rc.split(x * units, x.sum(axis=1) + 0.5 * rng.randn(200))
+    run = rc.early_stopping(model, data, **options)
+    assert run.train_error[-200:].mean() < 1.5 * 0.5**2

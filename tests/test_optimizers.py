@@ -22,6 +22,12 @@ def test_decay_shrinks_weights_apart_from_the_gradient_and_spares_biases(toy, si
     assert decayed.bias(1) == pytest.approx(plain.bias(1))
 
 
+def test_a_shared_divisor_steps_along_the_gradient_by_the_learning_rate():
+    adam = rc.Adam(0.5, shared_divisor=True)
+    steps = adam.run(lambda w: 3 * w[0] + 4 * w[1], [0, 0], steps=2)
+    assert steps == pytest.approx(np.array([[0, 0], [-0.3, -0.4], [-0.6, -0.8]]))
+
+
 def test_damping_begins_as_gradient_descent_and_fades():
     steps = rc.Adam(0.5, momentum=0, damping=1e3).run(lambda w: 3 * w, 0.0, steps=3000)
     assert steps[1] == pytest.approx(-3 * 0.5 / 1e3, rel=0.01)

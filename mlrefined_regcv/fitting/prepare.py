@@ -90,7 +90,7 @@ def prepare(
         classes=classes,
         unit_scaling=unit_scaling,
     )
-    problem = Problem(predictor, data, loss, metric, is_penalized)
+    problem = Problem(predictor, data, loss, metric, is_penalized, bool(standardize))
     problem.train = Rows(x, targets, y)
 
     if not problem.is_built_in:  # try the loss once, on predictions of the mean

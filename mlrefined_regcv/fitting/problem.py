@@ -39,6 +39,7 @@ class Problem:
     Attributes:
         predictor: The way from raw inputs to predictions, with everything but the weights.
         is_penalized: Whether a run will add a penalty to the loss.
+        is_standardized: Whether the inputs are scaled. A default optimizer depends on it.
         architecture: The model as a function of one flat vector θ of weights and biases.
         has_fixed_features: True if the model is linear in θ, and False for a network.
         is_built_in: Whether the model and the loss are the package's own, unedited. Only those
@@ -50,6 +51,7 @@ class Problem:
     loss: Loss
     metric: Metric | None
     is_penalized: bool = False
+    is_standardized: bool = False
 
     def __post_init__(self) -> None:
         self.model = self.predictor.model
