@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.metadata import files
 from pathlib import Path
 
@@ -85,7 +85,7 @@ def package() -> Iterator[tuple[str, bytes]]:
         yield file.relative_to(WEB).as_posix(), file.read_bytes()
 
 
-def zipped(members: Iterator[tuple[str, bytes]]) -> bytes:
+def zipped(members: Iterable[tuple[str, bytes]]) -> bytes:
     """Return a zip with no dates in it, so that the same files always get the same address."""
     whole = io.BytesIO()
     with zipfile.ZipFile(whole, "w") as archive:
@@ -175,12 +175,13 @@ def main() -> None:
         return
     TARGET.mkdir(parents=True)
     install(npm)
-    contents = {
-        "libraries.zip": zipped(libraries()),
-        "package.zip": zipped(package()),
-    }
-    if matplotlib := wasm_matplotlib.archive():
-        contents["matplotlib.zip"] = zipped(members(matplotlib))
+    at_start = dict(libraries())
+    contents = {"package.zip": zipped(package())}
+    if archive := wasm_matplotlib.archive():
+        compiled = dict(members(archive))
+        at_start["tiled_matmul.so"] = compiled.pop("tiled_matmul.so")
+        contents["matplotlib.zip"] = zipped(compiled.items())
+    contents["libraries.zip"] = zipped(at_start.items())
     for name in "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json":
         contents[name] = (WEB / "node_modules/pyodide" / name).read_bytes()
     contents |= precompiled(
@@ -197,6 +198,7 @@ def main() -> None:
         *only_for_node,
         FILES=published,
         MATPLOTLIB=drawing,
+        WAS_COMPILED=bool(archive),
     )
     worker = f"worker.js?v={digest((TARGET / 'worker.js').read_bytes())}"
     palette = {"COLORS": colors.NAMED, "CLASS_COLORS": colors.CLASS_COLORS}

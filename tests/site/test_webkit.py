@@ -3,6 +3,7 @@
 import os
 import subprocess
 
+import psutil
 import pytest
 from selenium import webdriver
 from selenium.webdriver.support.wait import WebDriverWait
@@ -50,6 +51,14 @@ def is_idle(webkit):
     return not webkit.find_elements("css selector", ".lab-outdated, .lab-activity:not([hidden])")
 
 
+def is_computing(webkit):
+    """Return whether the browser's pages are using a good part of a processor."""
+    processes = psutil.Process(webkit.service.process.pid).children(recursive=True)
+    pages = [process for process in processes if process.name().startswith("WebKitWebProc")]
+    assert pages
+    return any(page.cpu_percent(interval=1) > 20 for page in pages)
+
+
 def run(webkit, cell, code):
     editor = find(webkit, f"{cell} [role=textbox]")
     editor.click()
@@ -80,6 +89,7 @@ def test_stop_a_loop_solve_an_exercise_and_plot(webkit, served):
     run(webkit, CELL, TV.format("print('going')\n    while True: pass"))
     until(webkit, lambda: "going" in text(webkit, f"{CELL} .lab-output"))
     find(webkit, f"{CELL} .lab-activity button").click()
+    until(webkit, lambda: not is_computing(webkit))
     run(webkit, CELL, f"{PLOT}\n{RIGHT}")
     until(webkit, lambda: text(webkit, f"{CELL} [role=status]").startswith("Correct"))
     until(webkit, lambda: is_idle(webkit))

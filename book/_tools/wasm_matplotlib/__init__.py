@@ -1,8 +1,10 @@
 """matplotlib for Pyodide, compiled here because its makers publish no such wheel.
 
 Once they do, and pillow's and kiwisolver's makers too, `web.py` can download those as it does
-numpy's, and this folder can go. Pyodide promises nothing to modules from another version of
-Emscripten than its own, so after changing either, run the site's tests: they draw every figure.
+numpy's. The same compiler builds `tiled_matmul.c`, which can go once numpy's wheel has a BLAS.
+
+Pyodide promises nothing to modules from another version of Emscripten than its own, so after
+changing either, run the site's tests: they draw every figure.
 """
 
 import hashlib
@@ -20,7 +22,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 
 
 def archive() -> Path | None:
-    """Return a zip of matplotlib and what it needs, or None if it cannot be built here.
+    """Return a zip of matplotlib, what it needs and `tiled_matmul`; or None if it cannot be built.
 
     It is built once for each version of this recipe, and all of a user's clones share it.
     """

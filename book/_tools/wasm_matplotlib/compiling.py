@@ -1,4 +1,4 @@
-"""Compiling the extension modules of matplotlib, pillow and kiwisolver to WebAssembly."""
+"""Compiling to WebAssembly: the modules of matplotlib, pillow and kiwisolver, and one of ours."""
 
 import os
 import re
@@ -31,6 +31,7 @@ MODULES = {
         "pillow/src/{_imaging,decode,encode,map,display,outline,path}.c",
         "pillow/src/libImaging/*.c",
     ],
+    "tiled_matmul": ["tiled_matmul.c"],
 }
 # The parts of FreeType that TrueType fonts need.
 FREETYPE_PARTS = (
@@ -40,6 +41,7 @@ INCLUDED = [
     "include",
     "headers/pybind11/include",
     "headers/cppy/include",
+    "headers/numpy/_core/include",
     "source/matplotlib/extern/agg24-svn/include",
     "source/freetype/include",
     "source/kiwisolver",
@@ -55,11 +57,13 @@ FOR_LANGUAGE = {
         '-DFREETYPE_BUILD_TYPE="system"',
     ],
 }
+FOR_FILE = {"tiled_matmul.c": ["-O3", "-msimd128"]}
 
 
 def compile_all(folder: Path) -> None:
     """Put the modules in `folder`/site, from what `fetching.fetch_all` has left."""
     write_headers(folder)
+    shutil.copy(Path(__file__).with_name("tiled_matmul.c"), folder / "source")
     sources = {name: expand(folder, each) for name, each in MODULES.items()}
     unique = dict.fromkeys(file for files in sources.values() for file in files)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -102,7 +106,7 @@ def expand(folder: Path, patterns: list[str]) -> list[Path]:
 
 
 def compile_file(folder: Path, file: Path) -> None:
-    options = FOR_ALL + FOR_LANGUAGE[file.suffix]
+    options = FOR_ALL + FOR_LANGUAGE[file.suffix] + FOR_FILE.get(file.name, [])
     options += [f"-I{folder / each}" for each in INCLUDED]
     [pillow] = folder.glob("site/pillow-*.dist-info")
     options.append(f'-DPILLOW_VERSION="{pillow.stem.partition("-")[2]}"')

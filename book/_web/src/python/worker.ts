@@ -7,6 +7,8 @@ import { reason } from "../dom";
 import { loadFiles, loadMatplotlib } from "./files";
 import type { News, Question } from "./messages";
 
+declare const WAS_COMPILED: boolean; // written in by the build, which may have had no compiler
+
 type Answer = (request: string, show: (text: string) => void) => string;
 
 const tell = (news: News): void => postMessage(news);
@@ -27,10 +29,13 @@ async function start(): Promise<Answer> {
     createPyodideModule,
   });
   pyodide.setStdin({ error: true });
+  // Safari ends a worker only while it runs JavaScript. Looking into this makes any loop run some.
+  pyodide.setInterruptBuffer(new Uint8Array(1));
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
   for (const name of ["libraries.zip", "package.zip"]) {
     pyodide.unpackArchive(files[name], "zip", { extractDir });
   }
+  if (WAS_COMPILED) pyodide.pyimport("tiled_matmul");
   pyodide.pyimport("regcv_page.drawing").fetch_on_import((): string => {
     tell({ id: running, doing: "Loading matplotlib…" });
     try {
