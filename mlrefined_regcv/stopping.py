@@ -120,9 +120,11 @@ def keep_the_best(problem: Problem, settings: RunSettings, seed: int) -> History
     """Return the history of one run: both errors at each measurement, and the best model."""
     history = settings.new_history(problem)
     models = descend(problem, settings, seed)
+    # For speed, several models are measured at a time. A stack has a row for each. It spans few
+    # steps, since those that come after patience has run out are wasted.
+    stack_size = max(1, models_at_once(problem) // settings.measure_every)
     with until_interrupted(history):
-        # For speed, linear models are measured several at a time. A stack has a row for each.
-        for stack in in_stacks(models, models_at_once(problem)):
+        for stack in in_stacks(models, stack_size):
             for theta, errors in zip(stack, measure(problem, stack), strict=True):
                 train_error, validation_error, validation_loss = errors
                 history.record(theta, train_error, validation_error, validation_loss)

@@ -61,6 +61,23 @@ def test_patience_on_the_fast_path_cuts_the_same_run(toy):
     assert len(cut) < len(whole)
 
 
+@any_best
+@pytest.mark.parametrize("model", [rc.Network(), rc.Linear()])
+@pytest.mark.parametrize("measure_every", [1, 10, 100])
+def test_few_steps_are_taken_after_patience_has_run_out(toy, model, measure_every):
+    taken = []
+
+    class Standing:
+        def iterate(self, cost, w):
+            while True:
+                taken.append(w)
+                yield w
+
+    options = {"steps": 10_000, "patience": 2, "measure_every": measure_every}
+    run = rc.early_stopping(model, toy, optimizer=Standing(), **options)
+    assert run.settings[-1] == 2 * measure_every <= len(taken) < run.settings[-1] + 64
+
+
 @pytest.mark.parametrize("name", ["patience", "steps", "batch_size", "measure_every"])
 @pytest.mark.parametrize("value", [0, -1])
 def test_counts_must_be_positive(toy, name, value):

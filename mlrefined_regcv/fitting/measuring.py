@@ -17,6 +17,9 @@ from ..networks import Layers, forward
 from ..protocols import Array, Metric
 from .problem import Problem, Rows
 
+MOST_AT_ONCE = 64  # models
+HIDDEN_OUTPUTS_AT_ONCE = 25_000
+
 
 class PathErrors(NamedTuple):
     """The errors of a path, with one entry for each λ. The loss breaks a metric's ties."""
@@ -108,9 +111,14 @@ def measure_path(problem: Problem, thetas: Array) -> PathErrors:
 
 def models_at_once(problem: Problem) -> int:
     """Return how many of a run's models to measure together, in one pass over the rows."""
-    if problem.has_fixed_features and problem.is_built_in and problem.metric is None:
-        return 64
-    return 1
+    if not problem.is_built_in or problem.metric is not None:
+        return 1
+    if problem.has_fixed_features:
+        return MOST_AT_ONCE
+    # Each network has hidden units of its own, and all their outputs must fit in the cache.
+    n_rows = len(problem.data.train_rows) + len(problem.data.validation_rows)
+    outputs_of_one = n_rows * cast(Layers, problem.architecture).width
+    return int(np.clip(HIDDEN_OUTPUTS_AT_ONCE // outputs_of_one, 1, MOST_AT_ONCE))
 
 
 def losses_of_scores(problem: Problem, all_scores: list[Array], rows: Rows) -> list[float]:
