@@ -104,6 +104,7 @@ class AnswerKey(NamedTuple):
     expected: list[Any]
     mistakes: dict[str, list[Any]]
     bug: dict[str, list[Any]]
+    cases: list[Case]  # for showing. No function is given these, so none can spoil them
 
 
 @lru_cache(maxsize=256)
@@ -158,6 +159,7 @@ def _answer_key(exercise: Exercise) -> AnswerKey:
         expected,
         {text: told_apart(f"the mistake {text!r}", f) for text, f in exercise.mistakes.items()},
         {text: told_apart("the bug", f) for text, f in bug},
+        cases,
     )
 
 

@@ -68,7 +68,7 @@ def attempt(exercise: Exercise, answer: Any) -> Attempt | Verdict:
             line, code = _place(error, case)
             place = f" on line {line}, `{code}`" if code else ""
             message = f"Your function raised {type(error).__name__}{place}: {error}"
-            shown = _shown(arguments, cases_of(exercise)[at])
+            shown = _shown(arguments, answer_key(exercise).cases[at])
             return Verdict(f"{message}\nInput: {shown}", line=line, error=error)
         prints = prints or bool(printed and printed.getvalue())
         try:
@@ -100,9 +100,8 @@ def judge(exercise: Exercise, tried: Attempt) -> Verdict:
 
 
 def _smallest_failure(exercise: Exercise, tried: Attempt) -> str:
-    trials = list(
-        zip(cases_of(exercise), tried.results, answer_key(exercise).expected, strict=True)
-    )
+    key = answer_key(exercise)
+    trials = list(zip(key.cases, tried.results, key.expected, strict=True))
     failures = [trial for trial in trials if not agree(*trial[1:], exercise.tolerance)]
     case, result, expected = min(failures, key=lambda trial: len(written(trial[0])))
     found, wanted = numbers(result), numbers(expected)
