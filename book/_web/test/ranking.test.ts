@@ -23,6 +23,25 @@ test("the passage that teaches a term comes first, in the plural too", () => {
   deepEqual(pages("What does Missing Values mean?"), ["teaches", "mentions"]);
 });
 
+test("a singular and its plural find each other, when the book has both", () => {
+  const pairs = [
+    ["penalty", "penalties"],
+    ["loss", "losses"],
+    ["bias", "biases"],
+    ["batch", "batches"],
+    ["case", "cases"],
+    ["tie", "ties"],
+  ];
+  const words = pairs.flat().map((word) => passage(word, word));
+  const ofWords = new Ranking(words, {});
+  for (const pair of pairs) {
+    for (const word of pair) {
+      const found = ofWords.search(word).map((each) => each.passage.page);
+      deepEqual(new Set(found), new Set(pair));
+    }
+  }
+});
+
 test("a term is found under the glossary's other names", () => {
   deepEqual(pages("imputation"), ["teaches"]);
 });

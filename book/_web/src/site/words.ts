@@ -7,11 +7,13 @@ const WORD = /\d+\.\d+|\p{L}+(?=\d+\.\d)|[\p{L}\p{N}_]+/gu;
 
 // The s of "folds", and not of "bias", "basis", "loss" or "versus".
 const PLURAL = /(?<=\p{L}{2}[^aisu])s$/u;
+// The e that is then left of "losses" and "batches". "Case" loses it too, and so equals "cases".
+const PLURALS_E = /(?<=\p{L}{2}(s|x|ch|sh))e$/u;
 
-/** Return one form for "Ridge" and "ridge", for "ℓ₁" and "L1", and for "folds" and "fold". */
+/** Return one form for "Ridge" and "ridge", for "ℓ₁" and "L1", and for "copies" and "copy". */
 export function normalized(word: string): string {
   const plain = word.normalize("NFKD").replace(/\p{M}/gu, "");
-  return plain.toLowerCase().replace(PLURAL, "");
+  return plain.toLowerCase().replace(PLURAL, "").replace(PLURALS_E, "").replace(/ie$/, "y");
 }
 
 export function wordsOf(text: string): string[] {
