@@ -9,11 +9,11 @@ from urllib.request import url2pathname
 
 import nbformat
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.helpers import CHAPTERS, PAGES, ROOT, SITE, program
 from tests.site import looks
+from tests.site.accessibility import serious_findings
 from tests.site.figures import check_controls_by_keyboard, check_in_print
 
 OF_EACH_KIND = [
@@ -46,23 +46,6 @@ IDLE_STOPS = """() => [...document.querySelectorAll("article [tabindex='0']")]
 
 def settle(page):
     page.evaluate("window.MathJax?.startup?.promise.then(() => 1)")
-
-
-def serious_findings(page):
-    # Each drawing is one image to a screen reader, and axe is slow to walk through their insides.
-    drawn = page.locator(".regcv-panel svg > *, mjx-math[aria-hidden=true] > *")
-    drawn.evaluate_all("all => all.forEach(part => part.remove())")
-    found = Axe().run(
-        page,
-        context={"include": ["article.bd-article"]},
-        options={"resultTypes": ["violations"], "preload": False},
-    )
-    return [
-        (violation["id"], node["html"][:150], node["failureSummary"][-230:])
-        for violation in found.response["violations"]
-        if violation["impact"] in ("serious", "critical")
-        for node in violation["nodes"][:3]
-    ]
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -124,6 +107,15 @@ def test_from_a_sub_path_on_a_dark_phone(visit, served, name):
         assert serious_findings(page) == []
     page.locator("button.primary-toggle:visible").click()
     expect(page.locator("dialog a", has_text="The big picture")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(
+    "words", ["article pre .mi", "article section:last-of-type > p:last-child"]
+)
+def test_faint_words_are_found_among_many_that_are_not(visit, words):
+    page = visit(SITE / "book/reference/extending.html")
+    page.add_style_tag(content=f"{words} {{ color: #bbb !important }}")
+    assert {rule for rule, *_ in serious_findings(page)} == {"color-contrast"}
 
 
 @pytest.mark.parametrize("name", ["bias_and_variance", "classification"])
