@@ -142,6 +142,12 @@ def test_targets_keep_their_kind():
     assert load("x,y\n1,9007199254740993\n2,7")[1].tolist() == [9007199254740993, 7]
 
 
+def test_a_code_is_read_alike_in_any_row():
+    first, _ = load("x,y\n007,1\n100,2\n250,3")
+    last, _ = load("x,y\n250,3\n100,2\n007,1")
+    assert last["x"].tolist() == first["x"].tolist()[::-1] == ["250", "100", "007"]
+
+
 def test_a_path_an_encoding_and_numbers_as_names(tmp_path):
     (file := tmp_path / "a.csv").write_text("é,2024\n1,2\n3,4", encoding="cp1252")
     with pytest.raises(ValueError, match="not utf-8.*encoding="):

@@ -15,8 +15,8 @@ from .summaries import without_summaries
 from .table import Column
 
 Columns: TypeAlias = Iterable[str | int] | str | int | None
-# Numbers as Python writes them, each after a space. A code such as 007 is not one.
-PLAIN_NUMBERS = re.compile(r"( (?!0[0-9]{2})[-+0-9.eE]+)*+")
+# In cells that each follow a space: a character that no plain number has, or a code such as 007.
+NOT_PLAIN = re.compile(r"[^-+0-9.eE ]| 0[0-9]{2}")
 
 
 class File:
@@ -133,7 +133,7 @@ class File:
         cells = self.body.text[:, column].tolist()
         joined = " ".join(["", *cells])
         has_decimal_commas = "," in (self.decimal, self.usual_mark, *self.shown_marks)
-        if ("." in joined and has_decimal_commas) or not PLAIN_NUMBERS.fullmatch(joined):
+        if ("." in joined and has_decimal_commas) or NOT_PLAIN.search(joined):
             return None
         try:
             values = np.array(list(map(float, cells)))
