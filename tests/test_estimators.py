@@ -61,7 +61,7 @@ def test_a_classifiers_coefficients_have_scikit_learns_shapes(cuts):
 
 
 def test_a_grid_search_over_a_parts_settings():
-    estimator = estimators.PathRegressor(rc.Polynomial(2), seed=None)
+    estimator = estimators.PathRegressor(rc.Polynomial(2))
     search = GridSearchCV(estimator, {"model__degree": [1, 5]}).fit(
         SHORT_WAVE.x[:, None], SHORT_WAVE.y
     )
