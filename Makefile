@@ -5,6 +5,8 @@ VENV := .venv
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 # The matrices here are small, and extra threads only wait for each other.
 export OMP_NUM_THREADS := 1
+# Keep freed memory for the next array, on Linux. Asking the system again can take a sixth of a fit.
+book quick test: export GLIBC_TUNABLES := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=268435456
 
 .PHONY: book serve quick test lab bench coursework notebooks assignment handout grade web lint picture
 

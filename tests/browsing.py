@@ -102,7 +102,7 @@ def drawing(figure):
 def finish(page):
     """Wait until Python has answered everything that it was asked."""
     idle = "!document.querySelector('.lab-activity:not([hidden])')"
-    page.wait_for_function(idle, timeout=1_800_000)
+    page.wait_for_function(idle, polling=50, timeout=1_800_000)
 
 
 def press(place, name):

@@ -78,7 +78,7 @@ def textbook():
     return Path(os.environ.get("REGCV_TEXTBOOK_DATA") or pytest.skip(NO_DATA))
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import expect, sync_playwright
 
@@ -96,7 +96,7 @@ def visit(browser):
     assert visitor.problems == []
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def served():
     with serving(SITE.parent) as address:
         yield address

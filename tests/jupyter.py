@@ -20,6 +20,7 @@ def jupyterlab(folder, home):
         *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
         *("--port=0", f"--IdentityProvider.token={token}", "--expose-app-in-browser"),
         *("--LabApp.news_url=", "--LabApp.extension_manager=readonly"),
+        '--ServerApp.tornado_settings={"page_config_data": {"buildCheck": False}}',  # it runs yarn
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
     with subprocess.Popen(command, cwd=folder, env=os.environ | places) as server:

@@ -16,10 +16,11 @@ def built():
     assert (SITE / "index.html").exists(), "build the site first, with `make book`"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def lender(browser, served):
     visitor = Visitor(browser)
-    page = visitor(f"{served}/_static/lab/numpy.txt")
+    # With no graphics card, a moving progress bar takes time from Python.
+    page = visitor(f"{served}/_static/lab/numpy.txt", reduced_motion="reduce")
     page.context.add_init_script(BORROW)
     yield visitor, page
     visitor.close()
@@ -27,7 +28,7 @@ def lender(browser, served):
 
 @pytest.fixture
 def with_python(lender, served):
-    """Like `visit`, for pages that share one Python with the other tests of their file."""
+    """Like `visit`, for pages that share one Python with those of other tests."""
     visitor, opener = lender
     visitor.problems.clear()
     yield lambda name, width=1280: from_opener(opener, f"{served}/{name}.html", width)
