@@ -198,7 +198,6 @@ def main() -> None:
         *only_for_node,
         FILES=published,
         MATPLOTLIB=drawing,
-        WAS_COMPILED=bool(archive),
     )
     worker = f"worker.js?v={digest((TARGET / 'worker.js').read_bytes())}"
     palette = {"COLORS": colors.NAMED, "CLASS_COLORS": colors.CLASS_COLORS}

@@ -3,6 +3,9 @@
 declare const FILES: Record<string, { path: string; size: number }>; // written in by the build
 declare const MATPLOTLIB: { path: string; size: number } | null;
 
+/** Whether the build had its compiler, which makes both matplotlib and `tiled_matmul`. */
+export const WAS_COMPILED = MATPLOTLIB !== null;
+
 /** It blocks, as the import that wants it cannot wait. The browser's own cache keeps the file. */
 export function loadMatplotlib(): Uint8Array {
   if (!MATPLOTLIB) throw new Error("This site was built without matplotlib.");

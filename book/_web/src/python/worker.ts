@@ -4,10 +4,8 @@ import { loadPyodide } from "pyodide";
 // @ts-expect-error: Pyodide has no types for this file
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { reason } from "../dom";
-import { loadFiles, loadMatplotlib } from "./files";
+import { loadFiles, loadMatplotlib, WAS_COMPILED } from "./files";
 import type { News, Question } from "./messages";
-
-declare const WAS_COMPILED: boolean; // written in by the build, which may have had no compiler
 
 type Answer = (request: string, show: (text: string) => void) => string;
 
