@@ -5,13 +5,12 @@ import json
 import multiprocessing
 import os
 import shutil
-import sysconfig
+import sys
 from collections.abc import Collection, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
@@ -35,9 +34,8 @@ from .upgrades import CONFIG, add_to_config
 
 STAMP = "graded.txt"  # beside each result: the digest of what was graded
 VERDICTS = "verdicts.json"  # the result of practice
-# nbgrader takes seconds to import. A fork server, where there is one, does so once for the class.
-PROCESSES: Any = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
-PROCESSES.set_forkserver_preload([__name__])
+# nbgrader takes seconds to import. A forked process has it already, but only Linux forks safely.
+PROCESSES = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
 
 
 def start_course(root: Path, sources: Path) -> None:
@@ -53,8 +51,6 @@ def start_course(root: Path, sources: Path) -> None:
 class Course:
     def __init__(self, root: Path, only: str = "") -> None:
         """Open the folder, and bring the students' versions up to date: all, or `only` one."""
-        # nbgrader runs alembic by name, and this environment may not have been activated.
-        os.environ["PATH"] += os.pathsep + sysconfig.get_path("scripts")
         self.root = root.resolve()
         add_to_config(self.root)
         self.seconds = steps.limit(steps.settings(self.root).ExecutePreprocessor.get("timeout"))

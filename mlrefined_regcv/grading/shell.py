@@ -97,6 +97,7 @@ class Server:
     def __init__(self) -> None:
         config = Config()
         config.HistoryManager.enabled = False
+        config.InteractiveShell.xmode = "Minimal"  # its own tracebacks are slow, and never shown
         self.shell = Shell.instance(
             config=config,
             display_pub_class=Publisher,

@@ -6,8 +6,10 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+from alembic.script import ScriptDirectory
 from nbconvert import NotebookExporter
 from nbformat import NotebookNode
+from nbgrader import api, dbutil
 from nbgrader.converters import Autograde, GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearSolutions, Execute, NbGraderPreprocessor
@@ -73,6 +75,8 @@ class OnlyIfConfined(NotebookExporter):
 def configure(config: Config) -> None:
     """Add our steps to nbgrader's. A course's nbgrader_config.py calls this."""
     take_folders_literally()
+    # For a new gradebook, nbgrader would run the program alembic, which may not be on the path.
+    api.get_alembic_version = ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head
     generating = GenerateAssignment.preprocessors.default()
     after_solutions = generating.index(ClearSolutions) + 1
     generating[after_solutions:after_solutions] = NameCells, OwnNumbers
