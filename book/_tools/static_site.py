@@ -92,6 +92,12 @@ def write_top_page(app: Sphinx, error: Exception | None) -> None:
         )
 
 
+def drop_icon_script(app: Sphinx, error: Exception | None) -> None:
+    """The theme's icons are in its font too, so no reader need load 1.5 MB of them as a script."""
+    if error is None:
+        Path(app.outdir, "_static/scripts/fontawesome.js").write_text("")
+
+
 def write_colors(app: Sphinx) -> None:
     """Figures are drawn in their colours for paper, which is how they are saved and printed."""
     swaps = "".join(
@@ -130,4 +136,5 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("doctree-resolved", code_after_output)
     app.connect("html-page-context", describe)
     app.connect("build-finished", write_top_page)
+    app.connect("build-finished", drop_icon_script)
     return {"parallel_read_safe": True}
