@@ -1,7 +1,6 @@
 import contextlib
 import functools
 import http.server
-import re
 import shutil
 import threading
 from urllib.parse import urlparse
@@ -12,6 +11,8 @@ QUIET = [
     "--disable-sync",
     "--disable-quic",
     "--no-first-run",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # no other host can be reached
 ]
 
 
@@ -75,7 +76,7 @@ class Visitor:
         url = address if isinstance(address, str) else address.as_uri()
         context = self.browser.new_context(viewport={"width": width, "height": 844}, **options)
         self.contexts.append(context)
-        context.route(re.compile(f"^https?://(?!{re.escape(urlparse(url).netloc)}/)"), self.block)
+        context.on("request", lambda request: self.note_if_outside(request.url, url))
         context.on("weberror", lambda error: self.problems.append(str(error.error)))
         context.on(
             "console", lambda m: m.type == "error" and self.problems.append((m.text, m.location))
@@ -85,9 +86,9 @@ class Visitor:
         page.goto(url)
         return page
 
-    def block(self, route):
-        self.problems.append(f"outside request: {route.request.url}")
-        route.abort()
+    def note_if_outside(self, asked, site):
+        if asked.startswith("http") and urlparse(asked).netloc != urlparse(site).netloc:
+            self.problems.append(f"outside request: {asked}")
 
     def close(self):
         for context in self.contexts:

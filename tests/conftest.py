@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 from collections import defaultdict
@@ -32,6 +33,10 @@ def pytest_ignore_collect(collection_path, config):
 def pytest_collection_modifyitems(items, config):
     if config.getoption("--quick"):
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every search for garbage would go through all the imported libraries
 
 
 def no_skip(report, config):

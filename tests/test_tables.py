@@ -230,7 +230,10 @@ def test_the_prostate_figures(textbook):
 @pytest.mark.slow
 def test_a_network_learns_house_prices(textbook):
     x, y = rc.load_csv(textbook / "tables/housing.csv", target="median_house_value")
-    runs = [rc.early_stopping(rc.Network(), rc.split(x, t), steps=500) for t in (y, y / y.std())]
+    runs = [
+        rc.early_stopping(rc.Network(), rc.split(x, target), steps=500, measure_every=20)
+        for target in (y, y / y.std())
+    ]
     raw, by_hand = (1 - run.validation_error.min() / run.data.y_validation.var() for run in runs)
     assert raw == pytest.approx(by_hand, abs=0.01) and raw > 0.72
 

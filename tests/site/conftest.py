@@ -38,7 +38,7 @@ def with_python(lender, served):
     assert visitor.problems == []
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def shared(browser, served):
     """One playground for many tests, as Python takes seconds to start."""
     visitor = Visitor(browser)

@@ -11,6 +11,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from tests.browsing import Visitor
 from tests.helpers import CHAPTERS, PAGES, ROOT, SITE, program
 from tests.site import looks
 from tests.site.accessibility import serious_findings
@@ -48,10 +49,34 @@ def settle(page):
     page.evaluate("window.MathJax?.startup?.promise.then(() => 1)")
 
 
+@pytest.fixture(scope="module")
+def reader(browser, served):
+    visitor = Visitor(browser)
+    yield visitor, visitor(f"{served}/_static/lab/numpy.txt")
+    visitor.close()
+
+
+@pytest.fixture
+def read(reader):
+    """Like `visit`, but in one tab for all pages, which then compiles the site's scripts once."""
+    visitor, page = reader
+    visitor.problems.clear()
+
+    def read(address, width, height, color_scheme):
+        page.goto("about:blank")  # or the last page would be laid out again
+        page.set_viewport_size({"width": width, "height": height})
+        page.emulate_media(media="screen", color_scheme=color_scheme)
+        page.goto(address)
+        settle(page)
+        return page
+
+    yield read
+    assert visitor.problems == []
+
+
 @pytest.mark.parametrize("name", PAGES)
-def test_from_disk_on_a_wide_screen(visit, name):
-    page = visit(SITE / f"{name}.html")
-    settle(page)
+def test_from_disk_on_a_wide_screen(read, name):
+    page = read((SITE / f"{name}.html").as_uri(), 1280, 844, "light")
     assert page.locator(".bd-sidebar-primary").bounding_box()["x"] >= 0
     assert page.locator(".math:not(:has(mjx-container)), mjx-merror").count() == 0
     assert page.evaluate(IDLE_STOPS) == []
@@ -83,10 +108,8 @@ def test_from_disk_on_a_wide_screen(visit, name):
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_from_a_sub_path_on_a_dark_phone(visit, served, name):
-    page = visit(f"{served}/{name}.html", width=390, color_scheme="dark")
-    page.set_viewport_size({"width": 390, "height": 720})
-    settle(page)
+def test_from_a_sub_path_on_a_dark_phone(read, served, name):
+    page = read(f"{served}/{name}.html", 390, 720, "dark")
     assert page.evaluate("document.documentElement.dataset.theme") == "dark"
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert page.locator(".math:not(:has(mjx-container))").count() == 0
@@ -116,6 +139,21 @@ def test_faint_words_are_found_among_many_that_are_not(visit, words):
     page = visit(SITE / "book/reference/extending.html")
     page.add_style_tag(content=f"{words} {{ color: #bbb !important }}")
     assert {rule for rule, *_ in serious_findings(page)} == {"color-contrast"}
+
+
+def test_a_request_to_another_server_is_noticed(visit, served):
+    page = visit(SITE / "book/reference/credit.html")
+    page.add_style_tag(url=(address := f"{served}/_static/book.css"))
+    assert visit.problems.pop() == f"outside request: {address}"
+
+
+def test_the_icons_need_no_script(visit, served):
+    page = visit(f"{served}/book/reference/credit.html")
+    assert page.request.get(f"{served}/_static/scripts/fontawesome.js").body() == b""
+    fonts = "document.fonts.ready.then(() => [...document.fonts].map((f) => f.family + f.status))"
+    assert any(re.search("Font Awesome.*(?<!un)loaded", font) for font in page.evaluate(fonts))
+    for icon in page.locator(".bd-header-article :is(.fas, .fa-solid)").all():
+        assert icon.evaluate("icon => getComputedStyle(icon, '::before').content") != "none"
 
 
 @pytest.mark.parametrize("name", ["bias_and_variance", "classification"])
