@@ -126,3 +126,11 @@ def test_a_query_stays_text_and_has_a_limit(visit):
     for words, answer in ("<qqq>", "No passages found."), ("a " * 101, "up to 200 characters"):
         assert search(page, words).count() == 0
         expect(page.locator("#search-results")).to_contain_text(answer)
+
+
+def test_the_magnifier_does_not_cover_what_is_typed(visit):
+    page = visit(SITE / "search.html", width=390)
+    page.locator(".search-button:visible").click()
+    form = page.locator("form.bd-search:visible").first
+    icon = form.locator(".fa-magnifying-glass").bounding_box()
+    assert icon["x"] + icon["width"] <= form.locator("input").bounding_box()["x"]
