@@ -150,9 +150,12 @@ def test_a_request_to_another_server_is_noticed(visit, served):
 def test_the_icons_need_no_script(visit, served):
     page = visit(f"{served}/book/reference/credit.html")
     assert page.request.get(f"{served}/_static/scripts/fontawesome.js").body() == b""
-    fonts = "document.fonts.ready.then(() => [...document.fonts].map((f) => f.family + f.status))"
-    assert any(re.search("Font Awesome.*(?<!un)loaded", font) for font in page.evaluate(fonts))
-    for icon in page.locator(".bd-header-article :is(.fas, .fa-solid)").all():
+    fonts = "document.fonts.ready.then((all) => [...all].map((f) => [f.family, f.status]))"
+    loaded = [family for family, status in page.evaluate(fonts) if status == "loaded"]
+    assert any("Font Awesome" in family for family in loaded)
+    icons = page.locator(".bd-header-article :is(.fas, .fa-solid)").all()
+    assert icons
+    for icon in icons:
         assert icon.evaluate("icon => getComputedStyle(icon, '::before').content") != "none"
 
 
